@@ -1,0 +1,1 @@
+"""Frames to files: one module draws, and each format has a module."""

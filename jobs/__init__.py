@@ -1,0 +1,1 @@
+"""What to render: options, validation, batches and course files."""

@@ -1,0 +1,1 @@
+"""Rules, recursive solvers and transcripts. Standard library only."""

@@ -1,0 +1,24 @@
+"""The errors whose message is meant for the user."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """The request cannot be carried out as given. The message names the cause and the fix."""
+
+
+class RenderError(RuntimeError):
+    """A valid request failed on the way to its file."""
+
+
+def suggestion(typed: str, choices: Iterable[str]) -> str:
+    """A sentence naming the nearest choice, with a leading space, or nothing."""
+    nearest = get_close_matches(typed.lower(), list(choices), n=1, cutoff=0.5)
+    return f" Did you mean '{nearest[0]}'?" if nearest else ""
+
+
+def quoted(value: object, limit: int = 60) -> str:
+    """Somebody's text, made short and safe enough for a message."""
+    text = str(value)
+    return repr(text if len(text) <= limit else text[:limit] + "…")

@@ -1,0 +1,43 @@
+"""The classic Towers of Hanoi."""
+
+from puzzlereel.puzzles.phrase import Phrase
+from puzzlereel.puzzles.recursion import Body, Position, procedure
+from puzzlereel.puzzles.towers import Towers, move
+
+
+@procedure(pt="hanoi")
+def hanoi(n: int, a: int, c: int) -> Body:
+    """Move the tower of discs 1 to n from pole a to pole c."""
+    if n == 0:
+        return
+    b = 3 - a - c
+    yield hanoi(n - 1, a, b)
+    yield move(n, a, c)
+    yield hanoi(n - 1, b, c)
+
+
+@procedure(pt="juntar")
+def gather(n: int, c: int, start: Position) -> Body:
+    """Bring discs 1 to n from wherever they start to pole c."""
+    if n == 0:
+        return
+    a = start[n - 1]
+    if a == c:
+        yield gather(n - 1, c, start)
+    else:
+        b = 3 - a - c
+        yield gather(n - 1, b, start)
+        yield move(n, a, c)
+        yield hanoi(n - 1, b, c)
+
+
+PUZZLE = Towers(
+    name="hanoi-classic",
+    title=Phrase("Towers of Hanoi", "Torres de Hanói"),
+    rule=Phrase("moves between any two poles", "movimentos entre quaisquer dois pinos"),
+    recurrence="T(n) = 2 T(n − 1) + 1",
+    formula="2ⁿ − 1",
+    solve=lambda n: hanoi(n, 0, 2),
+    solve_from=lambda start: gather(len(start), 2, start),
+    counter_base=2,
+)

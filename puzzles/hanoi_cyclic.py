@@ -1,0 +1,38 @@
+"""Towers of Hanoi in which discs travel one way round: 0 to 1, 1 to 2, 2 to 0."""
+
+from puzzlereel.puzzles.phrase import Phrase
+from puzzlereel.puzzles.recursion import Body, procedure
+from puzzlereel.puzzles.towers import Towers, move
+
+
+@procedure(pt="longe")
+def far(n: int, a: int, b: int, c: int) -> Body:
+    """Move the tower of discs 1 to n two poles on, from a to c."""
+    if n == 0:
+        return
+    yield far(n - 1, a, b, c)
+    yield move(n, a, b)
+    yield near(n - 1, c, a, b)
+    yield move(n, b, c)
+    yield far(n - 1, a, b, c)
+
+
+@procedure(pt="perto")
+def near(n: int, a: int, b: int, c: int) -> Body:
+    """Move the tower of discs 1 to n one pole on, from a to b."""
+    if n == 0:
+        return
+    yield far(n - 1, a, b, c)
+    yield move(n, a, b)
+    yield far(n - 1, c, a, b)
+
+
+PUZZLE = Towers(
+    name="hanoi-cyclic",
+    title=Phrase("Cyclic Towers of Hanoi", "Torres de Hanói cíclicas"),
+    rule=Phrase("moves go 0 → 1 → 2 → 0 only", "movimentos só no sentido 0 → 1 → 2 → 0"),
+    recurrence="T(n) = 2 T(n − 1) + 2 T(n − 2) + 3",
+    formula="⌊(1 + √3)ⁿ⁺² / (4√3) − ½⌋",
+    forbidden=frozenset({(1, 0), (2, 1), (0, 2)}),
+    solve=lambda n: far(n, 0, 1, 2),
+)

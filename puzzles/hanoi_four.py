@@ -1,0 +1,37 @@
+"""Towers of Hanoi on four poles, by the Frame–Stewart algorithm."""
+
+from puzzlereel.puzzles.phrase import Phrase
+from puzzlereel.puzzles.recursion import Body, procedure
+from puzzlereel.puzzles.towers import Towers, move
+
+
+@procedure(pt="quatro")
+def four(n: int, a: int, b: int, c: int, d: int) -> Body:
+    """Move the tower of discs 1 to n from pole a to pole d, parking the best k of them on b."""
+    if n == 0:
+        return
+    k = n + 1 - round((2 * n + 1) ** 0.5)
+    yield four(k, a, c, d, b)
+    yield three(k + 1, n, a, c, d)
+    yield four(k, b, a, c, d)
+
+
+@procedure(pt="tres")
+def three(m: int, n: int, a: int, b: int, c: int) -> Body:
+    """Move the tower of discs m to n from pole a to pole c, with b as the only spare."""
+    if n < m:
+        return
+    yield three(m, n - 1, a, c, b)
+    yield move(n, a, c)
+    yield three(m, n - 1, b, a, c)
+
+
+PUZZLE = Towers(
+    name="hanoi-four",
+    title=Phrase("Towers of Hanoi, four poles", "Torres de Hanói, quatro pinos"),
+    rule=Phrase("moves between any two of four poles", "movimentos entre dois de quatro pinos"),
+    recurrence="T(n) = min (2 T(k) + 2ⁿ⁻ᵏ − 1), k < n",
+    formula="(n − 1 − t(t − 1)/2) 2ᵗ + 1, t = ⌊√(2n) − ½⌋",
+    poles=4,
+    solve=lambda n: four(n, 0, 1, 2, 3),
+)

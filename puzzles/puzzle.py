@@ -1,0 +1,104 @@
+"""What every puzzle provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import ClassVar, NamedTuple
+
+from puzzlereel.puzzles.errors import InputError
+from puzzlereel.puzzles.phrase import Phrase, plain
+from puzzlereel.puzzles.recursion import Call, Move, Position, position_after
+
+MAX_PIECES = 64
+
+
+class Obstacle(Enum):
+    """How far an illegal move gets, which decides how its refusal is acted out."""
+
+    NONSENSE = auto()  # There is no such piece or place.
+    STUCK = auto()  # The piece cannot leave its place.
+    ON_THE_WAY = auto()
+    ON_ARRIVAL = auto()
+
+
+class Fault(NamedTuple):
+    obstacle: Obstacle
+    rule: Phrase
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Puzzle(ABC):
+    name: str
+    aliases: tuple[str, ...] = ()
+    title: Phrase
+    rule: Phrase
+    """One line, shown under the title."""
+    recurrence: str
+    formula: str
+    solve: Callable[[int], Call]
+    """The top call for n pieces in the usual start."""
+    solve_from: Callable[[Position], Call] | None = None
+    """The top call of the shortest solution from any position, where one is known."""
+    counter_base: int | None = None
+    """The base in which counting the moves names the piece that moves, if there is one."""
+
+    piece: ClassVar[Phrase]
+    pieces: ClassVar[Phrase]
+    record_fields: ClassVar[tuple[str, ...]]
+    total_separator: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    @abstractmethod
+    def places(self) -> int:
+        """How many places a piece can be in."""
+
+    @property
+    @abstractmethod
+    def aim(self) -> Phrase:
+        """The goal, as a caption."""
+
+    @property
+    @abstractmethod
+    def graph_limit(self) -> int | None:
+        """The largest n whose graph of positions can be drawn, if any can."""
+
+    @abstractmethod
+    def start(self, n: int) -> Position: ...
+
+    @abstractmethod
+    def goal(self, n: int) -> Position: ...
+
+    @abstractmethod
+    def fault(self, position: Position, move: Move) -> Fault | None:
+        """The rule that a move breaks, if any."""
+
+    @abstractmethod
+    def caption(self, action: Move | Call, before: Position) -> Phrase:
+        """What a move does, or the sub-problem that a call solves."""
+
+    @abstractmethod
+    def lesson(self) -> list[tuple[Move, Phrase]]:
+        """Legal and illegal moves from the start, with three pieces or more, showing the rules."""
+
+    @abstractmethod
+    def transcript_line(self, move: Move) -> str: ...
+
+    @abstractmethod
+    def total_line(self, n: int, total: int) -> str: ...
+
+    @abstractmethod
+    def record(self, move: Move) -> tuple[int | str, ...]:
+        """A move's values for JSON and CSV, in the order of `record_fields`."""
+
+    def apply(self, position: Position, move: Move) -> Position:
+        if fault := self.fault(position, move):
+            raise InputError(plain(fault.rule.en))
+        return position_after(position, move)
+
+    def top_call(self, start: Position) -> Call:
+        if start == self.start(len(start)):
+            return self.solve(len(start))
+        if self.solve_from is None:
+            raise InputError(f"{self.name} is solved from its usual start only. Drop --start.")
+        return self.solve_from(start)

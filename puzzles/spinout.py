@@ -1,0 +1,56 @@
+"""Spin-out. A key is 1 when upright and 0 when flat."""
+
+from puzzlereel.puzzles.keys import Keys, turn
+from puzzlereel.puzzles.phrase import Phrase
+from puzzlereel.puzzles.recursion import Body, Position, procedure
+
+
+@procedure(pt="Abrir")
+def Open(n: int) -> Body:
+    """Turn keys 1 to n from all upright to all flat."""
+    if n <= 0:
+        return
+    yield Open(n - 2)
+    yield turn(n, 0)
+    yield Close(n - 2)
+    yield Open(n - 1)
+
+
+@procedure(pt="Fechar")
+def Close(n: int) -> Body:
+    """Turn keys 1 to n from all flat to all upright."""
+    if n <= 0:
+        return
+    yield Close(n - 1)
+    yield Open(n - 2)
+    yield turn(n, 1)
+    yield Close(n - 2)
+
+
+@procedure(pt="Ajustar")
+def Set(n: int, bit: int, start: Position) -> Body:
+    """From wherever they start, turn key n to `bit` and the keys before it flat."""
+    if n <= 0:
+        return
+    if start[n - 1] == bit:
+        yield Set(n - 1, 0, start)
+    else:
+        yield Set(n - 1, 1, start)
+        yield turn(n, bit)
+        yield Close(n - 2)
+        yield Open(n - 1)
+
+
+PUZZLE = Keys(
+    name="spinout",
+    title=Phrase("Spin-out", "Spin-out"),
+    rule=Phrase(
+        "turn key 1, or the key after the first upright one",
+        "gire a chave 1, ou a chave após a primeira em pé",
+    ),
+    recurrence="T(n) = T(n − 1) + 2 T(n − 2) + 1",
+    formula="⌊2ⁿ⁺¹ / 3⌋",
+    solve=Open,
+    solve_from=lambda start: Set(len(start), 0, start),
+    counter_base=2,
+)

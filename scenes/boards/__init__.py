@@ -1,0 +1,1 @@
+"""The puzzles' boards, as manim mobjects."""

@@ -1,0 +1,1 @@
+"""The panels that explain the recursion, as manim mobjects."""
