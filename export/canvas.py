@@ -1,0 +1,121 @@
+"""Draws a stage, repainting only what changed. The one module that touches manim's Camera."""
+
+from collections.abc import Iterable
+from math import ceil, floor
+from typing import Any, NamedTuple
+
+import cairo
+import numpy as np
+from manim import Camera, ManimColor
+from numpy.typing import NDArray
+
+from puzzlereel.export.pixels import Pixels, Rect, merged
+from puzzlereel.scenes.shapes import Look, Shape
+from puzzlereel.scenes.stage import Stage
+
+
+def camera_for(stage: Stage) -> Camera:
+    width, height = stage.picture.size
+    # Cairo's pixels are premultiplied, so a clear background has no colour.
+    background = (0, 0, 0) if stage.picture.transparent else stage.style.theme.background
+    return Camera(
+        pixel_width=width,
+        pixel_height=height,
+        frame_width=stage.layout.width,
+        frame_height=stage.layout.height,
+        background_color=ManimColor.from_rgb(background),
+        background_opacity=0 if stage.picture.transparent else 1,
+    )
+
+
+def trace(context: "cairo.Context[Any]", points: NDArray[np.float64], starts: list[bool]) -> None:
+    """Make a shape the current path, as Camera does, but with its contours already known."""
+    context.new_path()
+    move_to, curve_to = context.move_to, context.curve_to
+    for is_start, curve in zip(starts, points[:, :2].reshape(-1, 8).tolist(), strict=True):
+        if is_start:
+            context.close_path()
+            move_to(curve[0], curve[1])
+        curve_to(*curve[2:])
+    context.close_path()
+
+
+class _Drawn(NamedTuple):
+    look: Look
+    rect: Rect
+
+
+class Canvas:
+    def __init__(self, stage: Stage) -> None:
+        self._camera = camera_for(stage)
+        self.pixels: Pixels = self._camera.pixel_array
+        self._context = self._camera.get_cairo_context(self.pixels)
+        self._packed = self.pixels.view(np.uint32)[:, :, 0]
+        self._background = self._packed[0, 0]
+        self._width, self._height = stage.picture.size
+        self._scale = 1 / stage.style.pixel
+        self._shapes = stage.shapes()
+        self._drawn: list[_Drawn | None] = [None] * len(self._shapes)
+        self._paths: dict[int, cairo.Path] = {}
+        self._is_blank = True
+
+    def repaint(self) -> list[Rect]:
+        """Bring the pixels up to date with the stage's pose. Returns the areas that may differ."""
+        damage: list[Rect] = []
+        for index, shape in enumerate(self._shapes):
+            old = self._drawn[index]
+            if shape.look is (old and old.look):
+                continue
+            self._paths.pop(index, None)
+            new = self._drawn[index] = shape.look and _Drawn(shape.look, self._bounds(shape))
+            damage += (drawn.rect for drawn in (old, new) if drawn)
+        if self._is_blank:
+            damage, self._is_blank = [Rect(0, 0, self._width, self._height)], False
+        damage = merged(damage)
+        for rect in damage:
+            self._paint(rect, self._shapes_in(rect))
+        return damage
+
+    def _bounds(self, shape: Shape) -> Rect:
+        xs, ys, scale = shape.points[:, 0], shape.points[:, 1], self._scale
+        return Rect(
+            max(floor(self._width / 2 + xs.min() * scale) - 1, 0),
+            max(floor(self._height / 2 - ys.max() * scale) - 1, 0),
+            min(ceil(self._width / 2 + xs.max() * scale) + 1, self._width),
+            min(ceil(self._height / 2 - ys.min() * scale) + 1, self._height),
+        )
+
+    def _shapes_in(self, rect: Rect) -> list[int]:
+        left, top, right, bottom = rect
+        return [
+            index
+            for index, drawn in enumerate(self._drawn)
+            if drawn
+            and (r := drawn.rect).left < right
+            and r.right > left
+            and r.top < bottom
+            and r.bottom > top
+        ]
+
+    def _paint(self, rect: Rect, indices: Iterable[int]) -> None:
+        context = self._context
+        self._packed[rect.rows, rect.columns] = self._background
+        context.save()
+        to_scene = context.get_matrix()
+        context.identity_matrix()
+        context.rectangle(rect.left, rect.top, rect.width, rect.height)
+        context.clip()
+        context.set_matrix(to_scene)
+        for index in indices:
+            shape = self._shapes[index]
+            assert shape.look
+            if path := self._paths.get(index):
+                context.append_path(path)
+            else:
+                trace(context, shape.points, shape.look.outline.contour_starts)
+                self._paths[index] = context.copy_path()
+            # Camera swaps red and blue, so that Cairo's little-endian ARGB reads as RGBA.
+            red, green, blue = shape.look.color
+            context.set_source_rgba(blue / 255, green / 255, red / 255, shape.look.opacity)
+            context.fill()
+        context.restore()

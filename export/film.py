@@ -1,0 +1,50 @@
+"""Draws a range of frames once, into any number of encoders."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from puzzlereel.export.canvas import Canvas
+from puzzlereel.export.encoding import Encoding
+from puzzlereel.export.gif import GifWriter
+from puzzlereel.export.pixels import Pixels, Rect
+from puzzlereel.export.video import VideoWriter
+from puzzlereel.scenes.picture import Picture
+from puzzlereel.scenes.stage import Stage
+from puzzlereel.scenes.timeline import Timeline
+
+
+class Writer(Protocol):
+    def write(self, pixels: Pixels, damage: Sequence[Rect]) -> None: ...
+    def close(self) -> None: ...
+
+
+def frames(picture: Picture, first: int = 0, end: int | None = None) -> Iterator[tuple[Pixels, list[Rect]]]:
+    """Each frame, in one reused buffer, with the areas that may differ from the frame before."""
+    timeline = Timeline(picture)
+    stage = Stage(timeline)
+    canvas = Canvas(stage)
+    for beat, progress in timeline.poses(first, end):
+        stage.pose(beat, progress)
+        yield canvas.pixels, canvas.repaint()
+
+
+def film(
+    picture: Picture,
+    span: range,
+    targets: Mapping[Encoding, Path],
+    threads: int,
+    advance: Callable[[], None],
+) -> None:
+    writers: list[Writer] = [
+        GifWriter(path, picture, encoding, span.start)
+        if encoding.codec == "gif"
+        else VideoWriter(path, picture, encoding, threads)
+        for encoding, path in targets.items()
+    ]
+    for pixels, damage in frames(picture, span.start, span.stop):
+        for writer in writers:
+            writer.write(pixels, damage)
+        advance()
+    for writer in writers:
+        writer.close()

@@ -1,0 +1,59 @@
+"""A GIF's colours: the theme's own, exactly, and a few blends for smooth edges."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlereel.export.pixels import Pixels
+from puzzlereel.puzzles.keys import Keys
+from puzzlereel.scenes.intro import lesson_size
+from puzzlereel.scenes.picture import Picture
+from puzzlereel.scenes.theme import THEMES, Color, ink_on, mix
+
+CLEAR = 0
+"""The index that leaves a pixel as the last frame had it."""
+
+_BLENDS = ((1 / 3, 2 / 3), (1 / 2,), ())
+COARSEST = len(_BLENDS) - 1
+_TOO_CLOSE = 14
+
+
+class Palette:
+    def __init__(self, picture: Picture, coarseness: int) -> None:
+        self.colors = np.array([(0, 0, 0), *_colors(picture, _BLENDS[coarseness])], dtype=np.uint8)
+        # Filled as colours turn up; the pages that are never touched take no memory.
+        self._index_of = np.zeros(1 << 24, dtype=np.uint8)
+
+    def indices(self, pixels: Pixels) -> NDArray[np.uint8]:
+        """Each pixel's nearest colour, with no dithering."""
+        packed = pixels.view(np.uint32)[:, :, 0] & 0xFFFFFF
+        found = self._index_of.take(packed)
+        if not found.all():
+            new = np.unique(packed[found == CLEAR])
+            channels = new.view(np.uint8).reshape(-1, 1, 4)[:, :, :3].astype(np.int32)
+            distances = ((channels - self.colors[1:]) ** 2 * (3, 4, 2)).sum(axis=2)
+            self._index_of[new] = distances.argmin(axis=1) + 1
+            found = self._index_of.take(packed)
+        return found
+
+
+def _colors(picture: Picture, blends: tuple[float, ...]) -> list[Color]:
+    theme = THEMES[picture.theme]
+    sizes = [picture.n, *[lesson_size(picture.n)] * picture.intro]
+    blues = [theme.piece(piece, n) for n in sizes for piece in range(1, n + 1)]
+    inks = [theme.text, theme.dim, theme.accent_text, theme.accent, theme.frame, theme.progress]
+    if picture.intro or picture.replay:
+        inks.append(theme.refusal)
+    edges = [(theme.background, ink) for ink in (*inks, theme.track, *blues)]
+    edges += [(blue, over) for blue in blues for over in (ink_on(blue), theme.accent)]
+    if isinstance(picture.puzzle, Keys):
+        edges += [(under, blue) for blue in blues for under in (theme.panel, theme.track)]
+    if picture.panels:
+        edges += [(theme.panel, ink) for ink in inks]
+        edges.append((theme.panel_highlight, theme.accent_text))
+    colors = list(dict.fromkeys(color for edge in edges for color in edge))
+    for edge in edges:
+        for share in blends:
+            blend = mix(*edge, share)
+            if len(colors) < 255 and np.abs(np.subtract(colors, blend)).max(axis=1).min() > _TOO_CLOSE:
+                colors.append(blend)
+    return colors

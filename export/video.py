@@ -1,0 +1,81 @@
+"""Encodes a range of frames as H.264, VP9 or ProRes, in BT.709."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import av
+
+from puzzlereel.export.encoding import Encoding
+from puzzlereel.export.pixels import Pixels, Rect
+from puzzlereel.export.yuv import YuvFrame
+from puzzlereel.scenes.picture import Picture
+
+CONTAINERS = {"h264": "mp4", "vp9": "webm", "prores": "mov"}
+_BT709, _LIMITED_RANGE = 1, 1
+_KEYFRAME_SECONDS = 10
+
+
+def codec_settings(picture: Picture, encoding: Encoding) -> tuple[str, str, dict[str, str]]:
+    """The encoder's name, its pixel format and its options."""
+    alpha = "a" * picture.transparent
+    quality = encoding.quality
+    # Editors cut and scrub at keyframes, so a master has many.
+    keyframes = str(max(round(picture.fps * (0.5 if quality == "master" else _KEYFRAME_SECONDS)), 1))
+    if encoding.codec == "prores":
+        options = {"profile": "4444xq" if quality == "master" else "4444", "vendor": "apl0"}
+        return "prores_aw", f"yuv{alpha}444p10le", options
+    if encoding.codec == "vp9":
+        options = {
+            "crf": {"draft": "38", "standard": "24", "master": "8"}[quality],
+            "b": "0",
+            "deadline": "realtime",
+            "cpu-used": "7" if quality == "master" else "8",
+            "row-mt": "1",
+            "tune-content": "screen",
+            "lag-in-frames": "0",
+        }
+        return "libvpx-vp9", f"yuv{alpha}420p", {**options, "g": keyframes}
+    qp = {"draft": 32, "standard": 23, "master": 10}[quality]
+    # Pieces move by whole pixels, so a wide whole-pixel search finds them, and nothing finer helps.
+    tools = "cabac=1:deblock=1:me=hex:merange=32"
+    if quality == "draft":
+        tools = "cabac=1"
+    options = {"preset": "ultrafast", "qp": str(qp), "x264-params": f"{tools}:stitchable=1"}
+    if encoding.coarseness:
+        # A size budget is worth a slower encoder before it costs any quality.
+        qp = min(qp + 3 * (encoding.coarseness - 1), 51)
+        tools = "stitchable=1:bframes=0:scenecut=0"
+        options = {"preset": "fast", "qp": str(qp), "x264-params": tools}
+        keyframes = str(round(picture.fps * 6 * _KEYFRAME_SECONDS))
+    return "libx264", "yuv420p", {**options, "g": keyframes}
+
+
+class VideoWriter:
+    def __init__(self, path: Path, picture: Picture, encoding: Encoding, threads: int) -> None:
+        encoder, pixel_format, options = codec_settings(picture, encoding)
+        self._container = av.open(path, "w", format=CONTAINERS[encoding.codec])
+        stream = self._container.add_stream(encoder, rate=picture.fps, options=options)
+        assert isinstance(stream, av.VideoStream)
+        stream.width, stream.height = picture.size
+        stream.pix_fmt = pixel_format
+        context = stream.codec_context
+        context.colorspace = context.color_primaries = context.color_trc = _BT709
+        context.color_range = _LIMITED_RANGE
+        # x264 and libvpx copy each frame. Threads of ProRes would read ours while it changes.
+        self._is_intra = encoding.codec == "prores"
+        context.thread_count = 1 if self._is_intra else threads
+        context.thread_type = "FRAME"
+        self._stream = stream
+        self._yuv = YuvFrame(picture.size, pixel_format)
+        self._yuv.frame.time_base = 1 / picture.fps
+        self._frames = 0
+
+    def write(self, pixels: Pixels, damage: Sequence[Rect]) -> None:
+        self._yuv.update(pixels, damage)
+        self._yuv.frame.pts = self._frames
+        self._frames += 1
+        self._container.mux(self._stream.encode(self._yuv.frame))
+
+    def close(self) -> None:
+        self._container.mux(self._stream.encode(None))
+        self._container.close()

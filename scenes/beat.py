@@ -1,0 +1,53 @@
+"""A beat: a stretch of frames that shows one step under one caption."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from puzzlereel.puzzles.recursion import Move
+from puzzlereel.puzzles.steps import Step
+
+
+class Act(Enum):
+    TITLE = auto()
+    GOAL = auto()
+    RULE = auto()
+    FORMULA = auto()
+    HOLD = auto()
+    MOVE = auto()
+    LAPSE = auto()
+    """One frame of a time-lapse."""
+    SOLVED = auto()
+
+
+@dataclass(frozen=True)
+class Beat:
+    act: Act
+    step: Step
+    caption: str = ""
+    first: int = 0
+    frames: int = 1
+    motion: float = 1.0
+    """The share of the frames over which progress runs from 0 to 1; the rest hold still."""
+    last_piece: int = 0
+    """The piece that the step before moved alone, or 0. Spin-out's bar starts from there."""
+    lit: bool = True
+    """Whether the moving piece takes the accent. In quick beats that would flash."""
+    marked: bool = False
+    """Whether this is a still, which must show the move without motion."""
+
+    def progress(self, frame: int) -> float:
+        """A beat's last frame always shows progress 1: the step's exact result."""
+        moving = self.frames * self.motion
+        return min(1.0, (frame - self.first + 1) / moving) if moving else 1.0
+
+    @property
+    def still_progress(self) -> float:
+        """The moment that stands for the beat. A refused piece is furthest out half-way."""
+        return 0.5 if self.step.fault else 1.0
+
+
+def piece_left_ready(step: Step, earlier: int = 0) -> int:
+    """The `last_piece` of the beat after this step."""
+    if step.fault:
+        return earlier
+    return step.action.piece if isinstance(step.action, Move) else 0

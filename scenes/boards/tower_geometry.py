@@ -1,0 +1,83 @@
+"""The measurements of a Hanoi board, and the path that a disc flies."""
+
+from math import pi
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlereel.puzzles.recursion import Position
+from puzzlereel.puzzles.towers import Towers
+from puzzlereel.scenes.box import Box
+from puzzlereel.scenes.outlines import Point
+from puzzlereel.scenes.style import Style
+
+
+class TowerGeometry:
+    """`carry` is the most discs that fly together; they need that much room above the poles."""
+
+    def __init__(self, puzzle: Towers, n: int, box: Box, style: Style, carry: int) -> None:
+        poles = range(puzzle.poles)
+        self.n = n
+        self.width = min(box.width, box.height * puzzle.poles * 0.92)
+        self.spacing = style.snap(self.width / puzzle.poles)
+        self.xs = [style.snap(box.x + (pole - poles[-1] / 2) * self.spacing) for pole in poles]
+        self.routes = [
+            (a, b) for a in poles for b in poles[a + 1 :] if puzzle.allows(a, b) or puzzle.allows(b, a)
+        ]
+
+        self.label_size = min(0.36, max(self.spacing * 0.13, 0.22))
+        longest_route = max(b - a for a, b in self.routes)
+        footer = self.label_size * (1.75 + (0, 0, 1.15, 1.75)[min(longest_route, 3)])
+        self.base_height = style.snap(min(0.15, self.spacing * 0.05)) or style.pixel
+        room = min(box.height - footer - self.base_height, self.spacing * (1.3 + n / 16))
+        self.rise = min(0.4, room * 0.1)
+        clearance = 0.06
+        level = min(self.spacing * 0.17, 0.66, (room - self.rise - clearance) / (n + carry + 0.7))
+        self.level = level // style.pixel * style.pixel if level > 6 * style.pixel else level
+        self.disc_height = self.level * 0.92
+        headroom = self.rise + clearance + carry * self.level
+        self.pole_height = min(room - headroom, max(n + 2, 5) * self.level)
+        self.pole_width = min(0.14, self.spacing * 0.045)
+        used = footer + self.base_height + self.pole_height + headroom
+        self.floor = style.snap(box.y - used / 2 + footer + self.base_height)
+        self.label_y = self.floor - self.base_height - self.label_size * 0.95
+        self.clear_y = self.floor + self.pole_height + clearance + self.level / 2
+        """The height of a disc's centre once it is clear of the poles."""
+
+    def disc_width(self, disc: int) -> float:
+        share = (disc - 1) / (self.n - 1) if self.n > 1 else 0.5
+        narrowest = 0.44 if self.n < 3 else 0.32 if self.n < 9 else 0.18
+        return self.spacing * (narrowest + (0.9 - narrowest) * share)
+
+    def seat(self, pole: int, below: int) -> Point:
+        """The centre of a disc that has `below` discs under it."""
+        return self.xs[pole], self.floor + (below + 0.5) * self.level
+
+    def seats(self, position: Position) -> list[Point]:
+        return [
+            self.seat(pole, position[index + 1 :].count(pole)) for index, pole in enumerate(position)
+        ]
+
+    def arch(self, start_x: float, end_x: float) -> NDArray[np.float64]:
+        """The part of a flight that is above the poles."""
+        angles = np.linspace(0, pi, 49)
+        xs = start_x + (end_x - start_x) * (1 - np.cos(angles)) / 2
+        return np.stack([xs, self.clear_y + self.rise * np.sin(angles) ** 0.8], axis=1)
+
+
+class Flight:
+    """Straight up a pole, over the arch, and straight down, measured by distance travelled."""
+
+    def __init__(self, geometry: TowerGeometry, start: Point, end: Point) -> None:
+        self._points = np.concatenate([[start], geometry.arch(start[0], end[0]), [end]])
+        lengths = np.hypot(*np.diff(self._points, axis=0).T)
+        # Counting the climbs for more than their length gives them time to be seen.
+        lengths[[0, -1]] *= 1.25
+        self._shares = np.concatenate([[0], np.cumsum(lengths)]) / lengths.sum()
+
+    def at(self, share: float) -> Point:
+        xs, ys = self._points.T
+        return float(np.interp(share, self._shares, xs)), float(np.interp(share, self._shares, ys))
+
+    def share_of_arch(self, part: float) -> float:
+        return float(self._shares[1] + (self._shares[-2] - self._shares[1]) * part)

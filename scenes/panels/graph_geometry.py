@@ -1,0 +1,57 @@
+"""Where each position sits in the graph panel."""
+
+from itertools import pairwise, product
+from math import ceil, sqrt
+from typing import NamedTuple
+
+from puzzlereel.puzzles.keys import turns_left
+from puzzlereel.puzzles.recursion import Position
+from puzzlereel.scenes.box import Box
+from puzzlereel.scenes.outlines import Point
+
+
+class Graph(NamedTuple):
+    nodes: dict[Position, Point]
+    edges: list[tuple[Position, Position]]
+    spacing: float
+
+
+def sierpinski(n: int, box: Box) -> Graph:
+    """Three poles' positions, joined wherever the classic rules allow a move."""
+    side = min(box.width, box.height / (sqrt(3) / 2))
+    height = side * sqrt(3) / 2
+    corners = [(0.0, height / 2), (-side / 2, -height / 2), (side / 2, -height / 2)]
+    nodes, edges = {}, []
+    for position in product(range(3), repeat=n):
+        x, y, corner_of = box.x, box.y, [0, 1, 2]
+        for disc in range(n, 0, -1):
+            pole = position[disc - 1]
+            weight = 2 ** (disc - 1) / (2**n - 1)
+            x += weight * corners[corner_of[pole]][0]
+            y += weight * corners[corner_of[pole]][1]
+            # Each smaller triangle is mirrored, which brings legal moves side by side.
+            a, b = (other for other in range(3) if other != pole)
+            corner_of[a], corner_of[b] = corner_of[b], corner_of[a]
+        nodes[position] = (x, y)
+        for disc, pole in enumerate(position):
+            for target in range(pole + 1, 3):
+                if not {pole, target} & set(position[:disc]):
+                    edges.append((position, (*position[:disc], target, *position[disc + 1 :])))
+    return Graph(nodes, edges, side / max(2**n - 1, 1))
+
+
+def line(n: int, box: Box) -> Graph:
+    """Spin-out's positions in order of distance from solved, folded where the line is long."""
+    positions = sorted(product(range(2), repeat=n), key=turns_left, reverse=True)
+    across = min(len(positions), 32)
+    rows = ceil(len(positions) / across)
+    spacing = box.width / max(across - 1, 1)
+    row_gap = box.height / max(rows - 1, 1)
+    nodes = {}
+    for index, position in enumerate(positions):
+        row, column = divmod(index, across)
+        # The last row runs left to right, so that the goal is always at the right.
+        column = column if (rows - row) % 2 else across - 1 - column
+        x = box.x + (column - (across - 1) / 2) * spacing
+        nodes[position] = (x, box.y + ((rows - 1) / 2 - row) * row_gap)
+    return Graph(nodes, list(pairwise(positions)), spacing)

@@ -1,0 +1,91 @@
+"""The graph of positions, with the path so far."""
+
+from bisect import bisect_right
+from dataclasses import replace
+
+from puzzlereel.puzzles.keys import Keys
+from puzzlereel.scenes import words
+from puzzlereel.scenes.beat import Beat
+from puzzlereel.scenes.box import Box
+from puzzlereel.scenes.outlines import Outline, bars, circle
+from puzzlereel.scenes.panel_layout import Slot
+from puzzlereel.scenes.panels.base import Panel
+from puzzlereel.scenes.panels.graph_geometry import line, sierpinski
+from puzzlereel.scenes.shapes import CENTRE, LEFT, RIGHT
+from puzzlereel.scenes.timeline import Timeline
+
+EDGES_PER_SHAPE = 27
+"""Short stretches let the exporter repaint only the end of the path."""
+
+
+class GraphPanel(Panel):
+    def __init__(self, timeline: Timeline, slot: Slot) -> None:
+        super().__init__(timeline, slot, words.GRAPH)
+        picture, inner, size = self.picture, self.inner, self.size
+        self._is_line = isinstance(picture.puzzle, Keys)
+        above = (1.3 if self._is_line else 0.4) * size
+        area = Box(
+            inner.left + 0.3 * size,
+            inner.bottom + 1.4 * size,
+            inner.width - 0.6 * size,
+            inner.height - 1.4 * size - above,
+        )
+        graph = (line if self._is_line else sierpinski)(picture.n, area)
+        self._nodes = nodes = graph.nodes
+        self._thickness = min(graph.spacing * 0.3, 0.055)
+        self._dot = min(graph.spacing * 0.24, 0.06) if graph.spacing > 0.09 else self._thickness / 2
+        edges = [(nodes[a], nodes[b]) for a, b in graph.edges]
+        self._web = [
+            (self.shape(), Outline(bars(edges[i : i + EDGES_PER_SHAPE], self._thickness * 0.45)))
+            for i in range(0, len(edges), EDGES_PER_SHAPE)
+        ]
+        self._dots = self.shape()
+        dots = nodes.values() if graph.spacing > 0.09 else []
+        self._dots_outline = Outline(*(circle(self._dot * 0.8, point) for point in dots))
+
+        first_visits: dict[tuple[tuple[float, float], tuple[float, float]], int] = {}
+        for step in replace(picture, window=None, depth=None).run.steps():
+            first_visits.setdefault((nodes[step.before], nodes[step.after]), step.number)
+        self._visit_numbers = list(first_visits.values())
+        self._path = [(bars([edge], self._thickness), circle(self._dot, edge[1])) for edge in first_visits]
+        self._stretches = [self.shape() for _ in range(0, len(self._path), EDGES_PER_SHAPE)]
+        self._stretch_outlines: dict[int, tuple[int, Outline]] = {}
+        self._origin, self._origin_outline = self.shape(), Outline(circle(self._dot))
+        self._marker, self._marker_outline = self.shape(), Outline(circle(max(self._dot * 1.6, 0.06)))
+        self._start_label, self._goal_label = self.label(), self.label()
+
+    def pose_contents(self, beat: Beat) -> None:
+        theme, picture = self.theme, self.picture
+        for shape, outline in self._web:
+            shape.draw(outline, theme.frame)
+        self._dots.draw(self._dots_outline, theme.frame)
+        walked = bisect_right(self._visit_numbers, beat.step.number)
+        for index, shape in enumerate(self._stretches):
+            shape.draw(self._stretch(index, walked), theme.progress)
+        start, goal = self._nodes[picture.start], self._nodes[picture.puzzle.goal(picture.n)]
+        self._origin.draw(self._origin_outline, theme.progress, *start)
+        color = theme.accent if beat.step.action else theme.text
+        self._marker.draw(self._marker_outline, color, *self._nodes[beat.step.after])
+
+        language, size = self.style.language, self.heading_size
+        x, y = goal[0] + 0.3 * size, goal[1] - 1.35 * size
+        self._goal_label.write(words.GRAPH_GOAL.say(language), x, y, size, theme.dim, align=RIGHT)
+        # Elsewhere there is no free room beside the start.
+        on_edge = start[1] == max(y for _, y in self._nodes.values())
+        if on_edge and start != goal:
+            if self._is_line:
+                x, y = start[0], start[1] + 0.75 * size
+                align = CENTRE if 0.15 < (x - self.inner.left) / self.inner.width < 0.85 else LEFT
+                align = RIGHT if align == LEFT and x > self.inner.x else align
+            else:
+                x, y, align = start[0] + 0.8 * size, start[1] - 0.3 * size, LEFT
+            self._start_label.write(words.GRAPH_START.say(language), x, y, size, theme.dim, align=align)
+
+    def _stretch(self, index: int, walked: int) -> Outline:
+        first = index * EDGES_PER_SHAPE
+        count = min(max(walked - first, 0), EDGES_PER_SHAPE)
+        known = self._stretch_outlines.get(index)
+        if known is None or known[0] != count:
+            outline = Outline(*(part for edge in self._path[first : first + count] for part in edge))
+            known = self._stretch_outlines[index] = (count, outline)
+        return known[1]
