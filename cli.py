@@ -1,1 +1,247 @@
+"""The command line: arguments in, messages out."""
 
+import os
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from puzzlereel.jobs import runs, values
+from puzzlereel.jobs.destinations import DEFAULT_FOLDER, plan_render
+from puzzlereel.jobs.options import FILES, RUNNING, SPECS, OptionError, blaming
+from puzzlereel.jobs.runner import Manner
+from puzzlereel.puzzles.catalog import PUZZLES
+from puzzlereel.puzzles.errors import InputError, cause_of
+from puzzlereel.puzzles.transcript import TRANSCRIPT_FORMATS
+from puzzlereel.terminal.parameters import GroupedHelp, flag_name, options_from, takes_options
+from puzzlereel.terminal.rendering import carry_out
+from puzzlereel.terminal.streams import prepare_streams, say, table, write_lines
+
+app = typer.Typer(
+    help="Turn recursive puzzles into lecture videos, GIFs and slides.",
+    epilog="Start with: puzzlereel render hanoi 3",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _puzzle_names(incomplete: str) -> list[str]:
+    return [name for name in PUZZLES if name.startswith(incomplete)]
+
+
+def _running(*names: str, help: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=RUNNING)
+
+
+PuzzleName = Annotated[
+    str, typer.Argument(metavar="PUZZLE", help=", ".join(PUZZLES), autocompletion=_puzzle_names)
+]
+OneSize = Annotated[str, typer.Argument(metavar="N", help="How many discs or keys, from 0 to 64")]
+DryRun = Annotated[bool, _running("--dry-run", help="Show the plan, and write nothing")]
+Json = Annotated[bool, _running("--json", help="Print only a JSON report")]
+Quiet = Annotated[bool, _running("--quiet", "-q", help="Say nothing but errors")]
+Jobs = Annotated[
+    str | None, _running("--jobs", "-j", metavar="COUNT", help="Default: by cores and memory")
+]
+Scheduler = Annotated[
+    str | None, _running("--scheduler", metavar="ADDRESS", help="Render on this Dask cluster")
+]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        write_lines([f"puzzlereel {version('puzzlereel')}"])
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command(
+    cls=GroupedHelp,
+    epilog="render hanoi 3\nrender spinout 2-5 -f mp4,gif\n"
+    "render hanoi 3 --lecture --lang pt\nrender hanoi 8 --depth 1 -o idea.pptx",
+)
+@takes_options(SPECS)
+def render(
+    puzzle: PuzzleName,
+    n: Annotated[str, typer.Argument(metavar="N", help="Discs or keys: 3, 2-5 or 1,3,5-7")],
+    output: Annotated[
+        str,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="A folder (default output/), or one file",
+            rich_help_panel=FILES,
+        ),
+    ] = DEFAULT_FOLDER,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+    quiet: Quiet = False,
+    preview: Annotated[bool, _running("--preview", "-p", help="Open the result")] = False,
+    resume: Annotated[bool, _running("--resume", help="Skip outputs that are current")] = False,
+    gallery: Annotated[bool, _running("--gallery", help="Also write an index.html")] = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    **given: Any,
+) -> None:
+    """Render videos, GIFs or slides."""
+    manner = Manner(_processes(jobs), scheduler, dry_run, resume=resume, gallery=gallery)
+    plan, folder = plan_render(puzzle, n, output, options_from(given))
+    one_size = len({job.picture.n for job in plan.jobs}) == 1
+    raise typer.Exit(
+        carry_out(
+            plan,
+            folder,
+            manner,
+            as_json=as_json,
+            quiet=quiet,
+            with_transcript=one_size,
+            preview=preview,
+        )
+    )
+
+
+@app.command(cls=GroupedHelp, epilog="build course.toml\nbuild course.toml --dry-run")
+def build(
+    course: Annotated[str, typer.Argument(metavar="COURSE", help="A TOML course file")],
+    rebuild: Annotated[bool, _running("--rebuild", help="Redo current outputs too")] = False,
+    force: Annotated[bool, _running("--force", help=SPECS["force"].help)] = False,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+    quiet: Quiet = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Render a course, redoing only what changed."""
+    from puzzlereel.jobs.course import plan_course
+
+    manner = Manner(
+        _processes(jobs), scheduler, dry_run, resume=True, rebuild=rebuild, gallery=True
+    )
+    plan, folder = plan_course(Path(course), force)
+    raise typer.Exit(carry_out(plan, folder, manner, as_json=as_json, quiet=quiet))
+
+
+FormatName = Annotated[
+    str,
+    typer.Option("--format", "-f", metavar="NAME", help="text (default), json or csv"),
+]
+
+
+@app.command(
+    cls=GroupedHelp,
+    epilog="moves hanoi 3\nmoves hanoi 64 --count\nmoves spinout 4 --start 1011 -f csv",
+)
+@takes_options(["start", "moves"], grouped=False)
+def moves(
+    puzzle: PuzzleName,
+    n: OneSize,
+    format: FormatName = "text",
+    count: Annotated[bool, typer.Option("--count", help="Print only how many")] = False,
+    **given: Any,
+) -> None:
+    """Print the solution."""
+    with blaming("format"):
+        lines = TRANSCRIPT_FORMATS[values.choice(TRANSCRIPT_FORMATS, {"txt": "text"})(format)]
+    run = runs.solution(puzzle, n, options_from(given))
+    write_lines([str(run.high - run.low)] if count else lines(run))
+
+
+@app.command(
+    cls=GroupedHelp,
+    epilog="check hanoi 3 answer.txt\ncheck spinout 5 class/*.txt -f csv > marks.csv",
+)
+@takes_options(["start"], grouped=False)
+def check(
+    puzzle: PuzzleName,
+    n: OneSize,
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Transcripts; - is stdin")],
+    format: FormatName = "text",
+    as_json: Annotated[bool, typer.Option("--json", help="Short for -f json")] = False,
+    **given: Any,
+) -> None:
+    """Judge students' transcripts."""
+    from puzzlereel.puzzles.checking import verdict
+    from puzzlereel.terminal.verdicts import REPORTS
+
+    with blaming("format"):
+        report = REPORTS["json" if as_json else values.choice(REPORTS, {"table": "text"})(format)]
+    run = runs.solution(puzzle, n, options_from(given))
+    results = [verdict.check(run.puzzle, run.start, file) for file in files]
+    write_lines(report(results))
+    raise typer.Exit(int(any(result.verdict != "optimal" for result in results)))
+
+
+@app.command("list", cls=GroupedHelp)
+def list_puzzles() -> None:
+    """Show each puzzle's rule and move formula."""
+    rows = [(name, puzzle.rule.en, puzzle.formula) for name, puzzle in PUZZLES.items()]
+    write_lines(table([("puzzle", "rule", "moves"), *rows]))
+
+
+def _processes(jobs: str | None) -> int | None:
+    with blaming("jobs"):
+        return None if jobs is None else values.whole(1)(jobs)
+
+
+class _Stopped(BaseException):
+    """Carries a signal's number out through every clean-up."""
+
+
+def _stop(number: int, _frame: object) -> NoReturn:
+    # A second Ctrl-C must not cut the clean-up short.
+    for other in _STOP_SIGNALS:
+        signal.signal(other, signal.SIG_IGN)
+    raise _Stopped(number)
+
+
+_STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
+
+def main() -> NoReturn:
+    prepare_streams()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for number in _STOP_SIGNALS:
+        # Under nohup, a hang-up stays ignored.
+        if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
+    try:
+        _refuse_negative_size(sys.argv[1:])
+        app(prog_name="puzzlereel")
+    except _Stopped as stopped:
+        say("Stopped. Finished files are kept.")
+        sys.exit(128 + stopped.args[0])
+    except OptionError as error:
+        say(f"Error: {flag_name(error.key)}: {error.message}")
+        sys.exit(2)
+    except (InputError, OSError, MemoryError) as error:
+        say(f"Error: {cause_of(error)}")
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    sys.exit(0)
+
+
+def _refuse_negative_size(arguments: list[str]) -> None:
+    """The parser would call it an unknown option."""
+    if len(arguments) > 2 and arguments[1][:1] != "-" and re.match(r"-\d", arguments[2]):
+        with blaming("n"):
+            values.counts(arguments[2])
+
+
+if __name__ == "__main__":
+    main()

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Codec = Literal["h264", "vp9", "prores", "gif", "pdf", "png"]
+Codec = Literal["h264", "vp9", "prores", "gif", "pdf", "png", "preview"]
 Quality = Literal["draft", "standard", "master"]
-
-STILL_CODECS = ("pdf", "png")
 
 
 @dataclass(frozen=True)
@@ -15,3 +13,22 @@ class Encoding:
     quality: Quality = "standard"
     coarseness: int = 0
     """Steps below that quality, taken to fit a size budget."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    """A size limit, and which settings may be given up to meet it."""
+
+    bytes: int
+    frees_fps: bool
+    frees_size: bool
+    frees_quality: bool
+
+
+def size_text(count: float) -> str:
+    """In powers of 1000, as destinations state their limits."""
+    for unit in ("B", "kB", "MB"):
+        if count < 999.5:
+            return f"{count:.3g} {unit}"
+        count /= 1000
+    return f"{count:.3g} GB"

@@ -19,12 +19,12 @@ class Writer(Protocol):
     def close(self) -> None: ...
 
 
-def frames(picture: Picture, first: int = 0, end: int | None = None) -> Iterator[tuple[Pixels, list[Rect]]]:
+def frames(picture: Picture, span: range) -> Iterator[tuple[Pixels, list[Rect]]]:
     """Each frame, in one reused buffer, with the areas that may differ from the frame before."""
     timeline = Timeline(picture)
     stage = Stage(timeline)
     canvas = Canvas(stage)
-    for beat, progress in timeline.poses(first, end):
+    for beat, progress in timeline.poses(span.start, span.stop):
         stage.pose(beat, progress)
         yield canvas.pixels, canvas.repaint()
 
@@ -36,13 +36,16 @@ def film(
     threads: int,
     advance: Callable[[], None],
 ) -> None:
-    writers: list[Writer] = [
-        GifWriter(path, picture, encoding, span.start)
-        if encoding.codec == "gif"
-        else VideoWriter(path, picture, encoding, threads)
-        for encoding, path in targets.items()
-    ]
-    for pixels, damage in frames(picture, span.start, span.stop):
+    writers: list[Writer] = []
+    for encoding, path in targets.items():
+        if encoding.codec != "gif":
+            writers.append(VideoWriter(path, picture, encoding, threads))
+            continue
+        writers.append(gif := GifWriter(path, picture, encoding, span.start))
+        if span.start:
+            pixels, _ = next(frames(picture, range(span.start - 1, span.start)))
+            gif.continue_from(pixels)
+    for pixels, damage in frames(picture, span):
         for writer in writers:
             writer.write(pixels, damage)
         advance()

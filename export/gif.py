@@ -34,9 +34,13 @@ class GifWriter:
         self._shown = np.full(picture.size[::-1], CLEAR, dtype=np.uint8)
         self._waiting, self._waiting_since = b"", first_frame
 
+    def continue_from(self, pixels: Pixels) -> None:
+        """Take the frame before the range as shown, so that the seam costs no whole frame."""
+        self._shown[:] = self._palette.indices(pixels)
+
     def write(self, pixels: Pixels, damage: Sequence[Rect]) -> None:
         image = self._difference(pixels, damage) if damage else None
-        if image is None and self._delay() >= _LONGEST_DELAY:
+        if image is None and (not self._waiting or self._delay() >= _LONGEST_DELAY):
             image = self._image(0, 0, self._shown[:1, :1])
         if image is not None:
             self._flush()
@@ -66,7 +70,9 @@ class GifWriter:
         area = enclosing(damage)
         old = self._shown[area.rows, area.columns].copy()
         for rect in damage:
-            self._shown[rect.rows, rect.columns] = self._palette.indices(pixels[rect.rows, rect.columns])
+            self._shown[rect.rows, rect.columns] = self._palette.indices(
+                pixels[rect.rows, rect.columns]
+            )
         new = self._shown[area.rows, area.columns]
         changed = new != old
         rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
@@ -74,19 +80,17 @@ class GifWriter:
             return None
         crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
         left, top = area.left + int(columns[0]), area.top + int(rows[0])
-        candidates = _candidates(new[crop], changed[crop], self._palette)
+        # Leaving unchanged pixels clear usually packs better, but it can break up long runs.
+        candidates = (new[crop] * changed[crop], new[crop])
         return min((self._image(left, top, indices) for indices in candidates), key=len)
 
     def _image(self, left: int, top: int, indices: NDArray[np.uint8]) -> bytes:
         height, width = indices.shape
-        image = Image.frombuffer("L", (width, height), np.ascontiguousarray(indices), "raw", "L", 0, 1)
+        image = Image.frombuffer(
+            "L", (width, height), np.ascontiguousarray(indices), "raw", "L", 0, 1
+        )
         header = struct.pack("<c4HBB", b",", left, top, width, height, 0, self._bits)
         return header + image.tobytes("gif", "L", self._bits) + b"\0"
-
-
-def _candidates(new, changed, palette):
-    yield np.ascontiguousarray(new)
-    yield new * changed
 
 
 def _bits(palette: Palette) -> int:

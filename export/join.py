@@ -20,13 +20,19 @@ def join_video(parts: Sequence[Path], codec: Codec, timeline: Timeline, target: 
     if container != "webm":
         # On a clock of whole frames, chapters and the total length are exact.
         scale = str(picture.fps.numerator * max(10_000 // picture.fps.numerator, 1))
-        options = {"movflags": "+faststart", "movie_timescale": scale, "video_track_timescale": scale}
+        options = {
+            "movflags": "+faststart",
+            "movie_timescale": scale,
+            "video_track_timescale": scale,
+        }
     with ExitStack() as files:
         output = files.enter_context(av.open(target, "w", format=container, options=options))
         output.metadata["title"] = picture.heading
         template = files.enter_context(av.open(parts[0])).streams.video[0]
         stream = output.add_stream_from_template(template, opaque=True)
-        stream.metadata.update({key: "1" for key in template.metadata if key.lower() == "alpha_mode"})
+        stream.metadata.update(
+            {key: "1" for key in template.metadata if key.lower() == "alpha_mode"}
+        )
         output.set_chapters(
             [
                 {
@@ -52,4 +58,6 @@ def join_video(parts: Sequence[Path], codec: Codec, timeline: Timeline, target: 
                     output.mux(packet)
                     frames += 1
     if frames != timeline.frames:
-        raise RenderError(f"A stored part was damaged: {frames} of {timeline.frames} frames remain.")
+        raise RenderError(
+            f"A stored part was damaged: {frames} of {timeline.frames} frames remain."
+        )

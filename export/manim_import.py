@@ -5,6 +5,8 @@ import importlib
 import logging
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 from types import ModuleType
 from typing import Any
@@ -22,7 +24,6 @@ _DEFERRED = (
     "pygments.styles",
     "pygments.token",
     "scipy.spatial.transform",
-    "svgelements",
 )
 
 _lock = threading.Lock()
@@ -47,6 +48,17 @@ class _StandIn(ModuleType):
         return real(*args, **kwargs)
 
 
+@contextmanager
+def root_logger_kept() -> Iterator[None]:
+    """On import, manim sends the root logger to stdout, unless that has a handler already."""
+    placeholder = logging.NullHandler()
+    logging.root.addHandler(placeholder)
+    try:
+        yield
+    finally:
+        logging.root.removeHandler(placeholder)
+
+
 def import_manim() -> None:
     """Import manim, ignoring any `manim.cfg` and keeping its log handler off stdout."""
     with _lock:
@@ -54,17 +66,14 @@ def import_manim() -> None:
             return
         stand_ins = {name: _StandIn(name) for name in _DEFERRED if name not in sys.modules}
         read = configparser.ConfigParser.read
-        # manim leaves the root logger alone if it has a handler already.
-        placeholder = logging.NullHandler()
-        logging.root.addHandler(placeholder)
         sys.modules.update(stand_ins)
         # manim's defaults come in by `read_file`, and only people's own files by `read`.
         configparser.ConfigParser.read = lambda *_, **__: []  # type: ignore[method-assign]
         try:
-            importlib.import_module("manim")
+            with root_logger_kept():
+                importlib.import_module("manim")
         finally:
             configparser.ConfigParser.read = read  # type: ignore[method-assign]
-            logging.root.removeHandler(placeholder)
             for name, stand_in in stand_ins.items():
                 if sys.modules.get(name) is stand_in:
                     del sys.modules[name]

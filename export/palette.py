@@ -54,6 +54,9 @@ def _colors(picture: Picture, blends: tuple[float, ...]) -> list[Color]:
     for edge in edges:
         for share in blends:
             blend = mix(*edge, share)
-            if len(colors) < 255 and np.abs(np.subtract(colors, blend)).max(axis=1).min() > _TOO_CLOSE:
+            if (
+                len(colors) < 255
+                and np.abs(np.subtract(colors, blend)).max(axis=1).min() > _TOO_CLOSE
+            ):
                 colors.append(blend)
     return colors

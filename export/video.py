@@ -12,7 +12,8 @@ from puzzlereel.scenes.picture import Picture
 
 CONTAINERS = {"h264": "mp4", "vp9": "webm", "prores": "mov"}
 _BT709, _LIMITED_RANGE = 1, 1
-_KEYFRAME_SECONDS = 10
+_PRORES_4444, _PRORES_XQ = "4", "5"
+_KEYFRAME_SECONDS = 12
 
 
 def codec_settings(picture: Picture, encoding: Encoding) -> tuple[str, str, dict[str, str]]:
@@ -20,9 +21,11 @@ def codec_settings(picture: Picture, encoding: Encoding) -> tuple[str, str, dict
     alpha = "a" * picture.transparent
     quality = encoding.quality
     # Editors cut and scrub at keyframes, so a master has many.
-    keyframes = str(max(round(picture.fps * (0.5 if quality == "master" else _KEYFRAME_SECONDS)), 1))
+    keyframes = str(
+        max(round(picture.fps * (0.5 if quality == "master" else _KEYFRAME_SECONDS)), 1)
+    )
     if encoding.codec == "prores":
-        options = {"profile": "4444xq" if quality == "master" else "4444", "vendor": "apl0"}
+        options = {"profile": _PRORES_XQ if quality == "master" else _PRORES_4444, "vendor": "apl0"}
         return "prores_aw", f"yuv{alpha}444p10le", options
     if encoding.codec == "vp9":
         options = {
@@ -35,17 +38,15 @@ def codec_settings(picture: Picture, encoding: Encoding) -> tuple[str, str, dict
             "lag-in-frames": "0",
         }
         return "libvpx-vp9", f"yuv{alpha}420p", {**options, "g": keyframes}
-    qp = {"draft": 32, "standard": 23, "master": 10}[quality]
+    qp = {"draft": 33, "standard": 24, "master": 10}[quality]
     # Pieces move by whole pixels, so a wide whole-pixel search finds them, and nothing finer helps.
-    tools = "cabac=1:deblock=1:me=hex:merange=32"
-    if quality == "draft":
-        tools = "cabac=1"
-    options = {"preset": "ultrafast", "qp": str(qp), "x264-params": f"{tools}:stitchable=1"}
+    search = f"me=umh:merange={min(max(picture.size) // 15, 256)}:stitchable=1"
+    options = {"preset": "ultrafast", "qp": str(qp), "x264-params": f"cabac=1:{search}"}
     if encoding.coarseness:
         # A size budget is worth a slower encoder before it costs any quality.
         qp = min(qp + 3 * (encoding.coarseness - 1), 51)
-        tools = "stitchable=1:bframes=0:scenecut=0"
-        options = {"preset": "fast", "qp": str(qp), "x264-params": tools}
+        tools = f"bframes=0:scenecut=0:ref=1:{search}"
+        options = {"preset": "faster", "qp": str(qp), "x264-params": tools}
         keyframes = str(round(picture.fps * 6 * _KEYFRAME_SECONDS))
     return "libx264", "yuv420p", {**options, "g": keyframes}
 

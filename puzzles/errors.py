@@ -1,5 +1,6 @@
 """The errors whose message is meant for the user."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -22,3 +23,15 @@ def quoted(value: object, limit: int = 60) -> str:
     """Somebody's text, made short and safe enough for a message."""
     text = str(value)
     return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def cause_of(error: BaseException) -> str:
+    """Why something failed, as a sentence."""
+    if isinstance(error, InputError | RenderError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "Memory ran out. Try a smaller --size or -j 1."
+    if isinstance(error, OSError) and error.strerror:
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        return f"{error.strerror}.{' Free some space, or choose another --output.' * is_full}"
+    return f"{type(error).__name__}: {error}"

@@ -24,6 +24,7 @@ _AIM = Phrase(
     "Goal: turn [every key] flat, so that the bar slides out",
     "Meta: deite [todas as chaves] para a barra sair",
 )
+_STATES = Phrase("Keys, 1 for upright: {states}", "Chaves, 1 para em pé: {states}")
 _FIRST_KEY = Phrase("[Key 1] may always turn", "A [chave 1] sempre pode girar")
 _NEXT_KEY = Phrase(
     "So may [the key after the first upright one]",
@@ -101,6 +102,9 @@ class Keys(Puzzle):
         if len(set(states)) > 1:
             return _LEAVE_ONE.format(last=last, key=states.index(UPRIGHT) + 1)
         return (_TURN if last == 1 else _TURN_ALL)[states[0]].format(key=last)
+
+    def describe(self, position: Position) -> Phrase:
+        return _STATES.format(states=list(position))
 
     def lesson(self) -> list[tuple[Move, Phrase]]:
         return [

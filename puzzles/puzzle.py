@@ -78,6 +78,10 @@ class Puzzle(ABC):
         """What a move does, or the sub-problem that a call solves."""
 
     @abstractmethod
+    def describe(self, position: Position) -> Phrase:
+        """A position in words."""
+
+    @abstractmethod
     def lesson(self) -> list[tuple[Move, Phrase]]:
         """Legal and illegal moves from the start, with three pieces or more, showing the rules."""
 

@@ -17,6 +17,9 @@ _MOVE_TOWER = Phrase(
 _GATHER = Phrase(
     "Gather [discs {low}–{disc}] on pole {b}", "Junte os [discos {low}–{disc}] no pino {b}"
 )
+_STACKS = Phrase(
+    "Discs on each pole, bottom first: {stacks}", "Discos em cada pino, da base ao topo: {stacks}"
+)
 _AIM = Phrase("Goal: bring [every disc] to pole {b}", "Meta: leve [todos os discos] ao pino {b}")
 _ONE_AT_A_TIME = Phrase(
     "Move [one disc] at a time, from the top", "Mova [um disco] por vez, sempre o de cima"
@@ -110,6 +113,11 @@ class Towers(Puzzle):
         else:
             words = _MOVE if low == disc else _MOVE_TOWER
         return words.format(low=low, disc=disc, a=before[disc - 1], b=effect[disc])
+
+    def describe(self, position: Position) -> Phrase:
+        discs = range(len(position), 0, -1)
+        stacks = [[d for d in discs if position[d - 1] == pole] for pole in range(self.poles)]
+        return _STACKS.format(stacks=" ".join(map(str, stacks)))
 
     def lesson(self) -> list[tuple[Move, Phrase]]:
         lesson = [(Move(1, 0, 1), _ONE_AT_A_TIME), (Move(2, 0, 1), _ON_SMALLER.format(disc=2))]

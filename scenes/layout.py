@@ -45,7 +45,10 @@ class Layout:
         counter_top = self.subtitle.bottom - 0.1 if counter_below else top
         counter_height = 2.5 * self.counter_size if self.counter_stacked else 0.66
         self.counter = Box(
-            left + inner - counter_width, counter_top - counter_height, counter_width, counter_height
+            left + inner - counter_width,
+            counter_top - counter_height,
+            counter_width,
+            counter_height,
         )
 
         self.progress = Box(left, style.snap(bottom + 0.3), inner, style.snap(0.07) or 0.07)

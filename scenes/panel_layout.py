@@ -125,7 +125,9 @@ def _below(rows: list[Group], size: float, stage: Box) -> Arrangement | None:
             return None
         left = stage.left
         for name, need in row:
-            slots[name] = Slot(Box(left, top - height, need.width * stretch, height), size, need.form)
+            slots[name] = Slot(
+                Box(left, top - height, need.width * stretch, height), size, need.form
+            )
             left += need.width * stretch + GAP
         top -= height + GAP
     return board, slots

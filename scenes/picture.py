@@ -1,6 +1,6 @@
 """Everything that decides the frames."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -48,6 +48,10 @@ class Picture:
     @property
     def run(self) -> Run:
         return _run(self)
+
+    def as_stills(self) -> "Picture":
+        """The same picture, with the settings that only motion needs at their defaults."""
+        return replace(self, fps=Picture.fps, pace=Picture.pace, duration=None)
 
     @property
     def heading(self) -> str:

@@ -46,7 +46,9 @@ class PuzzleScene(Scene):
         puzzle = find_puzzle(self.puzzle)
         size = (config.pixel_width, config.pixel_height)
         fps = Fraction(config.frame_rate).limit_denominator(1001)
-        timeline = Timeline(Picture(puzzle.name, puzzle.start(self.n), size, fps, **self.picture_fields))
+        timeline = Timeline(
+            Picture(puzzle.name, puzzle.start(self.n), size, fps, **self.picture_fields)
+        )
         stage = Stage(timeline)
         assert isinstance(self.camera, Camera), "puzzlereel's scenes need manim's Cairo renderer"
         self.camera.frame_width, self.camera.frame_height = stage.layout.width, stage.layout.height

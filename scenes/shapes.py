@@ -147,7 +147,9 @@ class Label(Part):
             baseline = box.y - DIGIT_HEIGHT * min(size, box.height / LINE_HEIGHT) / 2
         else:
             baseline = box.y + fitted * ((len(lines) - 1) * LINE_HEIGHT - DIGIT_HEIGHT) / 2
-        self.write(lines, box.left + align * box.width, baseline, fitted, color, face, align, accent)
+        self.write(
+            lines, box.left + align * box.width, baseline, fitted, color, face, align, accent
+        )
 
     def text_lines(self) -> list[TextLine]:
         """What is written and where, for formats that keep text as text."""

@@ -14,6 +14,7 @@ from puzzlereel.puzzles.recursion import Call
 from puzzlereel.puzzles.steps import Step
 from puzzlereel.scenes import intro, words
 from puzzlereel.scenes.beat import Act, Beat, piece_left_ready
+from puzzlereel.scenes.narration import spoken
 from puzzlereel.scenes.picture import Picture
 
 START_SECONDS = 1
@@ -47,8 +48,8 @@ class Timeline:
 
         spare = 0
         if picture.duration is None:
-            self._step_frames = picture.pace * picture.fps
-            self._move_frames = max(_round(self._step_frames * self.step_count), 1)
+            self.step_frames = picture.pace * picture.fps
+            self._move_frames = max(_round(self.step_frames * self.step_count), 1)
         else:
             held = self._moves_first + closing_frames
             self._move_frames = spare = _round(picture.duration * picture.fps) - held
@@ -57,16 +58,16 @@ class Timeline:
                     f"The opening and the ending alone take {float(held / picture.fps):.3g} s."
                     f" Give a --duration of {floor(held / picture.fps) + 1} or more."
                 )
-            self._step_frames = Fraction(spare, self.step_count or 1)
+            self.step_frames = Fraction(spare, self.step_count or 1)
         if self.step_count == 0:
             self._move_frames = 0
             closing[-1] = (closing[-1][0], closing[-1][1] + spare / picture.fps)
         self._closing = self._laid_out(closing, self._moves_first + self._move_frames)
         self.frames = _end(self._closing)
 
-        step_seconds = self._step_frames / picture.fps
+        step_seconds = self.step_frames / picture.fps
         hurried = picture.duration is not None
-        too_quick = self._step_frames < 1 or (hurried and step_seconds < FOLLOWABLE_SECONDS)
+        too_quick = self.step_frames < 1 or (hurried and step_seconds < FOLLOWABLE_SECONDS)
         self.is_lapse = too_quick and self.step_count > 0
         self._readable = step_seconds >= READABLE_SECONDS and not self.is_lapse
         self._captioned = self._readable or not (hurried or self.is_lapse)
@@ -94,7 +95,7 @@ class Timeline:
         if self.is_lapse:
             middle = map(self._lapse_beat, range(offset, self._move_frames))
         else:
-            middle = map(self._timed, self._move_beats(max(offset // self._step_frames - 1, 0)))
+            middle = map(self._timed, self._move_beats(max(offset // self.step_frames - 1, 0)))
         for beat in chain(self._opening, middle, self._closing):
             if beat.first + beat.frames > frame:
                 yield beat
@@ -107,30 +108,22 @@ class Timeline:
                     return
                 yield beat, beat.progress(frame)
 
-    def stills(self) -> Iterator[Beat]:
+    def stills(self, first: int = 0) -> Iterator[Beat]:
         """A beat for each slide: the intro's, the start, and every step."""
-        moves = (beat for _, beat in self._move_beats(0))
+        moves = (beat for _, beat in self._move_beats(max(first - len(self._opening), 0)))
         refused = (beat for beat in self._closing if beat.step.fault)
-        return (replace(beat, marked=True) for beat in chain(self._opening, moves, refused))
+        beats = chain(self._opening[first:], moves, refused)
+        return (replace(beat, marked=True) for beat in beats)
 
     @property
     def still_count(self) -> int:
         return len(self._opening) + self.step_count + bool(self.run.refused)
 
-    def spoken(self, beat: Beat) -> str:
-        """A beat's words, for subtitles, notes and screen readers."""
-        if beat.act is Act.TITLE:
-            return f"{self.picture.heading}\n{self.picture.subheading}"
-        if beat.act is Act.FORMULA:
-            question = words.HOW_MANY.say(self.picture.language)
-            return f"{question}\n{intro.recap(self.picture).replace('   ', ' ')}"
-        return " ".join(plain(beat.caption).split())
-
     def cues(self) -> Iterator[Span]:
         """The words of each beat that lasts long enough to be read."""
         moves = map(self._timed, self._move_beats(0)) if self._readable else ()
         for beat in chain(self._opening, moves, self._closing):
-            yield Span(beat.first, beat.first + beat.frames, self.spoken(beat))
+            yield Span(beat.first, beat.first + beat.frames, spoken(self.picture, beat))
 
     def chapters(self) -> list[Span]:
         """The intro and the top-level steps of the recursion, together covering every frame."""
@@ -155,7 +148,7 @@ class Timeline:
 
     def _first_frame(self, index: int) -> int:
         # Rounding each boundary, not each length, keeps fractions of a frame from adding up.
-        return self._moves_first + _round(index * self._step_frames)
+        return self._moves_first + _round(index * self.step_frames)
 
     def _move_beats(self, first_index: int) -> Iterator[tuple[int, Beat]]:
         lead_in = min(first_index, 1)

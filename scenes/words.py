@@ -2,6 +2,8 @@
 
 from puzzlereel.puzzles.phrase import Phrase
 
+LOCALE = Phrase("en", "pt-BR")
+
 MOVE = Phrase("move", "movimento")
 MOVES = Phrase("moves", "movimentos")
 
@@ -13,6 +15,7 @@ LAPSE = Phrase(
     "Time-lapse: pale {pieces} move too fast to follow",
     "Acelerado: peças pálidas são rápidas demais para acompanhar",
 )
+WHOLE_ANIMATION = Phrase("the whole animation", "a animação completa")
 FAST_FORWARD = Phrase("Fast forward", "Acelerado")
 
 INTRODUCTION = Phrase("Introduction", "Introdução")

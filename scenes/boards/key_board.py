@@ -139,7 +139,9 @@ class KeyBoard(BoardPart):
         fault, action, theme = beat.step.fault, beat.step.action, self.style.theme
         if fault and fault.obstacle is not Obstacle.NONSENSE and is_refused(beat, progress):
             offset = toy.GATE_RIGHT if fault.obstacle is Obstacle.ON_THE_WAY else 0
-            self._mark.draw(cross(0.44), theme.refusal, x + offset * radius, y + 1.65 * radius, radius)
+            self._mark.draw(
+                cross(0.44), theme.refusal, x + offset * radius, y + 1.65 * radius, radius
+            )
             return offset
         if beat.marked and isinstance(action, Move) and not fault:
             self._mark.draw(toy.turn_arrow(action.target == FLAT), theme.accent, x, y, radius)
@@ -183,7 +185,9 @@ class KeyBoard(BoardPart):
         key.body.draw(toy.key(), blue, x, y, radius, -pi / 2, GHOST_OPACITY)
         self._pose_bit(key, "·", x, y, radius, self.style.theme.dim)
 
-    def _pose_bit(self, key: Key, bit: str, x: float, y: float, radius: float, color: Color) -> None:
+    def _pose_bit(
+        self, key: Key, bit: str, x: float, y: float, radius: float, color: Color
+    ) -> None:
         size = min(radius * (0.78 if radius > 0.3 else 1.1), 0.56)
         if self.style.can_read(size):
             baseline = y + (toy.SLEEVE_BOTTOM - 0.22) * radius - size * DIGIT_HEIGHT

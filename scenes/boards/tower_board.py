@@ -88,7 +88,9 @@ class TowerBoard(BoardPart):
         travelled = beat.step.action if beat.lit and not beat.step.fault else None
         for (a, b), shape in self._routes.items():
             if isinstance(travelled, Move) and {travelled.source, travelled.target} == {a, b}:
-                shape.draw(_route(geometry, travelled.source, travelled.target, False), theme.accent)
+                shape.draw(
+                    _route(geometry, travelled.source, travelled.target, False), theme.accent
+                )
             else:
                 forward, back = self.puzzle.allows(a, b), self.puzzle.allows(b, a)
                 ends = (a, b) if forward else (b, a)

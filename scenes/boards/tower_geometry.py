@@ -22,7 +22,10 @@ class TowerGeometry:
         self.spacing = style.snap(self.width / puzzle.poles)
         self.xs = [style.snap(box.x + (pole - poles[-1] / 2) * self.spacing) for pole in poles]
         self.routes = [
-            (a, b) for a in poles for b in poles[a + 1 :] if puzzle.allows(a, b) or puzzle.allows(b, a)
+            (a, b)
+            for a in poles
+            for b in poles[a + 1 :]
+            if puzzle.allows(a, b) or puzzle.allows(b, a)
         ]
 
         self.label_size = min(0.36, max(self.spacing * 0.13, 0.22))
@@ -55,7 +58,8 @@ class TowerGeometry:
 
     def seats(self, position: Position) -> list[Point]:
         return [
-            self.seat(pole, position[index + 1 :].count(pole)) for index, pole in enumerate(position)
+            self.seat(pole, position[index + 1 :].count(pole))
+            for index, pole in enumerate(position)
         ]
 
     def arch(self, start_x: float, end_x: float) -> NDArray[np.float64]:

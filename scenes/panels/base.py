@@ -25,7 +25,9 @@ class Panel(Part):
         self.slot, self.size = slot, slot.text_size
         box, padding = slot.box, PADDING * self.size
         height = box.height - HEADING * self.size - padding / 2
-        self.inner = Box(box.left + padding, box.bottom + padding / 2, box.width - 2 * padding, height)
+        self.inner = Box(
+            box.left + padding, box.bottom + padding / 2, box.width - 2 * padding, height
+        )
         self.heading_baseline = box.top - 1.35 * self.size
         self.heading_size = 0.9 * self.size
         self._heading = heading.say(self.style.language)

@@ -65,7 +65,9 @@ class CounterPanel(Panel):
         top = inner.y + (footer + rows * block * unit) / 2
         # In a block, the largest piece is the one that the count is about.
         moving = beat.step.pieces[-1] if beat.lit and beat.step.pieces else 0
-        for piece, (column, digit) in enumerate(zip(self._columns, self.digits(beat), strict=True), 1):
+        for piece, (column, digit) in enumerate(
+            zip(self._columns, self.digits(beat), strict=True), 1
+        ):
             x = inner.x + ((across - 1) / 2 - (piece - 1) % across) * cell
             row_top = top - (rows - 1 - (piece - 1) // across) * block * unit
             if piece == moving:

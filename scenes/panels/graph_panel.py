@@ -47,11 +47,16 @@ class GraphPanel(Panel):
         for step in replace(picture, window=None, depth=None).run.steps():
             first_visits.setdefault((nodes[step.before], nodes[step.after]), step.number)
         self._visit_numbers = list(first_visits.values())
-        self._path = [(bars([edge], self._thickness), circle(self._dot, edge[1])) for edge in first_visits]
+        self._path = [
+            (bars([edge], self._thickness), circle(self._dot, edge[1])) for edge in first_visits
+        ]
         self._stretches = [self.shape() for _ in range(0, len(self._path), EDGES_PER_SHAPE)]
         self._stretch_outlines: dict[int, tuple[int, Outline]] = {}
         self._origin, self._origin_outline = self.shape(), Outline(circle(self._dot))
-        self._marker, self._marker_outline = self.shape(), Outline(circle(max(self._dot * 1.6, 0.06)))
+        self._marker, self._marker_outline = (
+            self.shape(),
+            Outline(circle(max(self._dot * 1.6, 0.06))),
+        )
         self._start_label, self._goal_label = self.label(), self.label()
 
     def pose_contents(self, beat: Beat) -> None:
@@ -79,13 +84,17 @@ class GraphPanel(Panel):
                 align = RIGHT if align == LEFT and x > self.inner.x else align
             else:
                 x, y, align = start[0] + 0.8 * size, start[1] - 0.3 * size, LEFT
-            self._start_label.write(words.GRAPH_START.say(language), x, y, size, theme.dim, align=align)
+            self._start_label.write(
+                words.GRAPH_START.say(language), x, y, size, theme.dim, align=align
+            )
 
     def _stretch(self, index: int, walked: int) -> Outline:
         first = index * EDGES_PER_SHAPE
         count = min(max(walked - first, 0), EDGES_PER_SHAPE)
         known = self._stretch_outlines.get(index)
         if known is None or known[0] != count:
-            outline = Outline(*(part for edge in self._path[first : first + count] for part in edge))
+            outline = Outline(
+                *(part for edge in self._path[first : first + count] for part in edge)
+            )
             known = self._stretch_outlines[index] = (count, outline)
         return known[1]

@@ -47,12 +47,18 @@ class StackPanel(Panel):
                 continue
             entry, y = shown[row], self.row_baseline(row)
             if isinstance(entry, int):
-                text, line, color = words.MORE_CALLS.format(count=entry).say(language), "", theme.dim
+                text, line, color = (
+                    words.MORE_CALLS.format(count=entry).say(language),
+                    "",
+                    theme.dim,
+                )
             else:
                 text = call_text(entry.call, language)
                 line = self._line_numbers.get((entry.call.procedure, entry.line), "")
                 running = beat.lit and stack and row == len(shown) - 1
                 color = theme.accent_text if running else theme.text
-            call_label.write(text, self.inner.left + row * self._indent, y, self.size, color, "mono", LEFT)
+            call_label.write(
+                text, self.inner.left + row * self._indent, y, self.size, color, "mono", LEFT
+            )
             line_color = theme.dim if color == theme.text else color
             line_label.write(line, right, y, self.size, line_color, "mono", RIGHT)

@@ -1,0 +1,43 @@
+"""The `render` command as a function."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TypeAlias
+
+from puzzlereel.jobs import values
+from puzzlereel.jobs.destinations import DEFAULT_FOLDER, plan_render
+from puzzlereel.jobs.options import blaming, parse_options
+from puzzlereel.jobs.output import Output, output_of
+from puzzlereel.jobs.runner import Manner, Observer, run
+from puzzlereel.puzzles.errors import RenderError
+
+Setting: TypeAlias = str | float | Fraction | os.PathLike[str] | Sequence[str | int] | None
+
+
+def render(
+    puzzle: str,
+    n: int | str | Sequence[int],
+    *,
+    output: str | os.PathLike[str] = DEFAULT_FOLDER,
+    jobs: int | None = None,
+    dry_run: bool = False,
+    resume: bool = False,
+    **options: Setting,
+) -> list[Output]:
+    """Render as the command does, printing nothing. `options` are a course file's keys.
+
+    The drawing happens in other processes, so the caller's manim settings are neither used nor
+    changed. Raises `InputError` before anything is written, or `RenderError` once the outputs
+    that could be made have been.
+    """
+    with blaming("jobs"):
+        processes = None if jobs is None else values.whole(1)(jobs)
+    plan, folder = plan_render(puzzle, n, os.fspath(output), parse_options(options))
+    for note in plan.notes:
+        warnings.warn(note, stacklevel=2)
+    outcomes = run(plan.jobs, folder, Manner(processes, dry_run=dry_run, resume=resume), Observer())
+    if failed := [outcome for outcome in outcomes if outcome.status == "failed"]:
+        raise RenderError(" ".join(f"{each.job.path} failed. {each.message}" for each in failed))
+    return [output_of(outcome) for outcome in outcomes]

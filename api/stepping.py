@@ -1,0 +1,50 @@
+"""A solution, a step at a time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from puzzlereel.jobs import runs
+from puzzlereel.jobs.options import parse_options
+from puzzlereel.puzzles.listing import call_text
+from puzzlereel.puzzles.phrase import Language, plain
+from puzzlereel.puzzles.recursion import Move
+from puzzlereel.puzzles.steps import Solution
+
+
+@dataclass(frozen=True)
+class Step:
+    """One move. A place is a disc's pole, from 0, or a key's state: 1 upright, 0 flat."""
+
+    number: int
+    """From 1."""
+    piece: int
+    """From 1: the smallest disc, or the leftmost key."""
+    source: int
+    target: int
+    before: tuple[int, ...]
+    """Each piece's place, from piece 1."""
+    after: tuple[int, ...]
+    stack: tuple[str, ...]
+    """The solver's calls, outermost first, such as `hanoi(3, 0, 2)`."""
+    caption: str
+
+
+def steps(
+    puzzle: str,
+    n: int,
+    *,
+    start: str | Sequence[int] | None = None,
+    moves: str | tuple[int, int] | None = None,
+    lang: str = "en",
+) -> Iterator[Step]:
+    """The shortest solution, lazily. Raises `InputError` at once for a bad request."""
+    options = parse_options({"start": start, "moves": moves, "lang": lang})
+    return _described(runs.solution(puzzle, n, options), options.lang or "en")
+
+
+def _described(run: Solution, language: Language) -> Iterator[Step]:
+    for step in run.steps():
+        assert isinstance(step.action, Move)
+        stack = tuple(call_text(frame.call, language) for frame in step.stack)
+        caption = plain(run.puzzle.caption(step.action, step.before).say(language))
+        yield Step(step.number, *step.action, step.before, step.after, stack, caption)

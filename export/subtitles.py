@@ -1,0 +1,58 @@
+"""Subtitles as SRT and WebVTT, and chapters as YouTube wants them."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from html import escape
+from math import floor
+
+from puzzlereel.scenes.timeline import Timeline
+
+FEWEST_CHAPTERS = 3
+SHORTEST_CHAPTER_SECONDS = 10
+_WORD_JOINER = "\u2060"
+
+
+def srt(timeline: Timeline) -> Iterator[str]:
+    for number, (times, text) in enumerate(_cues(timeline, ","), 1):
+        # SRT has no escapes. An invisible character keeps text from being read as a tag or a time.
+        text = re.sub(r"<|\{(?=\\)|--(?=>)|\\(?=[Nnh])", rf"\g<0>{_WORD_JOINER}", text)
+        yield f"{number}\n{times}\n{text}\n\n"
+
+
+def vtt(timeline: Timeline) -> Iterator[str]:
+    yield "WEBVTT\n\n"
+    for times, text in _cues(timeline, "."):
+        yield f"{times}\n{escape(text, quote=False)}\n\n"
+
+
+def youtube_chapters(timeline: Timeline) -> list[str]:
+    """Lines for a video's description; none if the video is too short for YouTube's rules."""
+    fps = timeline.picture.fps
+    merged: list[tuple[int, list[str]]] = []
+    for chapter in timeline.chapters():
+        second = floor(chapter.first / fps)
+        room = min(second - merged[-1][0], timeline.seconds - second) if merged else 0
+        if merged and room < SHORTEST_CHAPTER_SECONDS:
+            merged[-1][1].append(chapter.text)
+        else:
+            merged.append((second, [chapter.text]))
+    if len(merged) < FEWEST_CHAPTERS:
+        return []
+    return [f"{_stamp(second)} {'; '.join(titles)}\n" for second, titles in merged]
+
+
+def _cues(timeline: Timeline, separator: str) -> Iterator[tuple[str, str]]:
+    for cue in timeline.cues():
+        start, end = (_clock(frame / timeline.picture.fps, separator) for frame in cue[:2])
+        yield f"{start} --> {end}", cue.text.strip()
+
+
+def _clock(seconds: Fraction, separator: str) -> str:
+    # Rounding down keeps a cue's first frame inside it, and the next cue's first frame outside.
+    whole, milliseconds = divmod(floor(seconds * 1000), 1000)
+    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}{separator}{milliseconds:03}"
+
+
+def _stamp(second: int) -> str:
+    return _clock(Fraction(second), ".")[:-4].removeprefix("00:")

@@ -1,0 +1,85 @@
+"""A job is everything that decides one output; an outcome is what became of it."""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal
+
+from puzzlereel.export.encoding import Budget, Quality
+from puzzlereel.export.png import page_name
+from puzzlereel.jobs.formats import Format
+from puzzlereel.scenes.picture import Picture
+from puzzlereel.scenes.timeline import Timeline
+
+SIDECARS = (".srt", ".vtt", ".chapters.txt")
+
+
+@dataclass(frozen=True)
+class Job:
+    picture: Picture
+    format: Format
+    path: Path
+    """A file, or for PNG stills a folder."""
+    quality: Quality = "standard"
+    loop: bool = True
+    budget: Budget | None = None
+    subtitles: bool = False
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.picture)
+
+    @property
+    def files(self) -> list[Path]:
+        if self.format.name != "png":
+            return [self.path]
+        count = self.timeline.still_count
+        return [self.path / page_name(index, count) for index in range(count)]
+
+    @property
+    def sidecars(self) -> list[Path]:
+        suffixes = SIDECARS if self.subtitles else ()
+        return [self.path.with_name(self.path.stem + suffix) for suffix in suffixes]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(replace(self, path=Path()))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    job: Job
+    status: Literal["rendered", "planned", "skipped", "failed"]
+    frames: int
+    """For PDF and PNG, the pages."""
+    seconds: float
+    bytes: int | None = None
+    message: str = ""
+    """Why it failed, or what was chosen for it."""
+
+    @classmethod
+    def planned(cls, job: Job) -> "Outcome":
+        if job.format.motion is None:
+            return cls(job, "planned", job.timeline.still_count, 0.0)
+        return cls(job, "planned", job.timeline.frames, float(job.timeline.seconds))
+
+    @classmethod
+    def failed(cls, job: Job, message: str) -> "Outcome":
+        return replace(cls.planned(job), status="failed", message=message)
+
+
+def fingerprint(settings: object) -> str:
+    """Changes whenever the settings or the code that draws them do."""
+    return sha256(f"{drawing_version()} {settings!a}".encode()).hexdigest()[:32]
+
+
+@cache
+def drawing_version() -> str:
+    digest = sha256()
+    for package in ("puzzles", "scenes", "scenes.boards", "scenes.panels", "export"):
+        for file in sorted(files(f"puzzlereel.{package}").iterdir(), key=lambda file: file.name):
+            if file.name.endswith((".py", ".html")):
+                digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]

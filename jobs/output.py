@@ -1,0 +1,33 @@
+"""An outcome as programs see it, through `--json` and the Python interface."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from puzzlereel.jobs.job import Outcome
+
+
+@dataclass(frozen=True)
+class Output:
+    """One file, or one folder of PNG stills."""
+
+    puzzle: str
+    n: int
+    format: str
+    path: Path
+    moves: int
+    """The moves that it covers."""
+    frames: int
+    """For PDF and PNG, the pages."""
+    seconds: float
+    """For PDF and PNG, 0."""
+    bytes: int | None
+    """None unless the file was rendered or skipped."""
+    status: Literal["rendered", "planned", "skipped", "failed"]
+
+
+def output_of(outcome: Outcome) -> Output:
+    job, run = outcome.job, outcome.job.timeline.run
+    names = job.picture.puzzle_name, job.picture.n, job.format.name, job.path
+    figures = run.high - run.low, outcome.frames, outcome.seconds, outcome.bytes
+    return Output(*names, *figures, outcome.status)

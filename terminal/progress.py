@@ -1,0 +1,87 @@
+"""Shows a run on stderr: a bar on a terminal, and plain lines in a log."""
+
+import os
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from puzzlereel.export.encoding import size_text
+from puzzlereel.jobs.job import Outcome
+from puzzlereel.jobs.limits import length_text
+from puzzlereel.jobs.runner import Observer
+from puzzlereel.terminal.streams import say
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_LOG_SECONDS = 5
+_BAR_WIDTH = 20
+
+
+class Reporter(Observer):
+    def __init__(self, quiet: bool) -> None:
+        self._quiet = quiet
+        self._is_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self._bar: Progress | None = None
+        self._began = self._logged = 0.0
+
+    def note(self, text: str) -> None:
+        if not self._quiet:
+            say(text)
+
+    def progress(self, share: float) -> None:
+        if self._quiet:
+            return
+        if self._is_terminal:
+            self._bar = self._bar or _started_bar()
+            self._bar.update(self._bar.task_ids[0], completed=share)
+            return
+        now = time.monotonic()
+        if not share:
+            self._began = self._logged = now
+        elif now > self._logged + _LOG_SECONDS and share < 1:
+            self._logged = now
+            bar = ("#" * int(share * _BAR_WIDTH)).ljust(_BAR_WIDTH, "-")
+            left = round((now - self._began) * (1 - share) / share)
+            say(f"[{bar}] {share:4.0%}, {length_text(left)} left")
+
+    def finished(self, outcome: Outcome) -> None:
+        if outcome.bytes is None:
+            say(f"Error: {outcome.job.path} failed. {outcome.message}")
+            return
+        job = outcome.job
+        details = [f"{length_of(outcome)}, {size_text(outcome.bytes)}", outcome.message]
+        if sidecars := [path.name for path in job.sidecars if path.exists()]:
+            details.append(f"with {', '.join(sidecars)}")
+        self.note(f"Wrote {job.path} ({'; '.join(filter(None, details))})")
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+
+
+def length_of(outcome: Outcome) -> str:
+    if outcome.job.format.stills:
+        pages = outcome.job.timeline.still_count
+        return f"{pages} page{'s' * (pages > 1)}"
+    return length_text(outcome.seconds)
+
+
+def _started_bar() -> "Progress":
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        "Rendering",
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(compact=True),
+        "left",
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=5,
+    )
+    bar.add_task("", total=1)
+    bar.start()
+    return bar

@@ -1,0 +1,81 @@
+"""Runs a plan in front of the user, and reports on it."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+import typer
+
+from puzzlereel.export.encoding import size_text
+from puzzlereel.jobs.gallery import GALLERY_NAME
+from puzzlereel.jobs.job import Job, Outcome
+from puzzlereel.jobs.output import output_of
+from puzzlereel.jobs.planning import Plan
+from puzzlereel.jobs.runner import Manner, run
+from puzzlereel.puzzles.transcript import text_lines, total_line
+from puzzlereel.terminal.progress import Reporter, length_of
+from puzzlereel.terminal.streams import table, write_lines
+
+
+def carry_out(
+    plan: Plan,
+    folder: Path,
+    manner: Manner,
+    *,
+    as_json: bool,
+    quiet: bool,
+    with_transcript: bool = False,
+    preview: bool = False,
+) -> int:
+    """Returns the exit code."""
+    with closing(Reporter(quiet)) as reporter:
+        for note in plan.notes:
+            reporter.note(f"Note: {note}")
+        outcomes = run(plan.jobs, folder, manner, reporter)
+    made = [outcome.job.path for outcome in outcomes if outcome.bytes is not None]
+    if manner.gallery and not manner.dry_run and (folder / GALLERY_NAME).exists():
+        reporter.note(f"Gallery: {folder / GALLERY_NAME}")
+
+    if as_json:
+        outputs = [asdict(output_of(outcome)) for outcome in outcomes]
+        write_lines([json.dumps({"outputs": outputs}, default=str)])
+    elif quiet:
+        pass
+    elif manner.dry_run or not with_transcript:
+        write_lines(_table(outcomes))
+    elif made:
+        for outcome in outcomes:
+            if outcome.status == "skipped":
+                reporter.note(f"{outcome.job.path} is up to date.")
+        write_lines(_transcript(plan.jobs))
+
+    if preview and made and not manner.dry_run:
+        shown = folder / GALLERY_NAME if manner.gallery else made[0] if with_transcript else folder
+        if sys.platform == "linux" and not shutil.which("xdg-open"):
+            reporter.note(f"Note: there is no xdg-open to show {shown}. Open it yourself.")
+        else:
+            typer.launch(str(shown.absolute()))
+    return int(any(outcome.status == "failed" for outcome in outcomes))
+
+
+def _transcript(jobs: Sequence[Job]) -> Iterable[str]:
+    shows_each_move = all(
+        job.picture.depth is None and job.picture.duration is None and not job.timeline.is_lapse
+        for job in jobs
+    )
+    moves = jobs[0].timeline.run
+    return text_lines(moves) if shows_each_move else [total_line(moves)]
+
+
+def _table(outcomes: Sequence[Outcome]) -> list[str]:
+    rows: list[Sequence[object]] = [("puzzle", "n", "moves", "length", "size", "status", "path")]
+    for outcome in outcomes:
+        output = output_of(outcome)
+        size = "-" if output.bytes is None else size_text(output.bytes)
+        figures = output.n, output.moves, length_of(outcome), size
+        rows.append((output.puzzle, *figures, output.status, output.path))
+    return table(rows, right=(1, 2, 3, 4))
