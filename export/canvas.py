@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from math import ceil, floor
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import cairo
 import numpy as np
@@ -48,8 +48,8 @@ class _Drawn(NamedTuple):
 class Canvas:
     def __init__(self, stage: Stage) -> None:
         self._camera = camera_for(stage)
-        self.pixels: Pixels = self._camera.pixel_array
-        self._context = self._camera.get_cairo_context(self.pixels)
+        self.pixels = cast(Pixels, self._camera.pixel_array)
+        self._context = self._camera.get_cairo_context(self._camera.pixel_array)
         self._packed = self.pixels.view(np.uint32)[:, :, 0]
         self._background = self._packed[0, 0]
         self._width, self._height = stage.picture.size

@@ -79,5 +79,6 @@ class _Painter:
         context.set_matrix(self._to_page)
         trace(context, shape.points, look.outline.contour_starts)
         context.identity_matrix()
-        context.set_source_rgba(*(channel / 255 for channel in look.color), look.opacity)
+        red, green, blue = look.color
+        context.set_source_rgba(red / 255, green / 255, blue / 255, look.opacity)
         context.fill()

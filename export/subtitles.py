@@ -32,8 +32,11 @@ def youtube_chapters(timeline: Timeline) -> list[str]:
     merged: list[tuple[int, list[str]]] = []
     for chapter in timeline.chapters():
         second = floor(chapter.first / fps)
-        room = min(second - merged[-1][0], timeline.seconds - second) if merged else 0
-        if merged and room < SHORTEST_CHAPTER_SECONDS:
+        if (
+            merged
+            and min(second - merged[-1][0], floor(timeline.seconds) - second)
+            < SHORTEST_CHAPTER_SECONDS
+        ):
             merged[-1][1].append(chapter.text)
         else:
             merged.append((second, [chapter.text]))

@@ -48,7 +48,7 @@ class YuvFrame:
                 plane[top // step : bottom // step, left // step : right // step] = source
 
 
-def planes(frame: av.VideoFrame) -> list[NDArray[np.uint8 | np.uint16]]:
+def planes(frame: av.VideoFrame) -> list[NDArray[np.generic]]:
     """Writable views of a frame's planes."""
     sample = np.uint16 if frame.format.components[0].bits > 8 else np.uint8
     return [

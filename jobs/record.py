@@ -25,7 +25,7 @@ class Record:
 
     def current(self, job: Job) -> Outcome | None:
         """The job's outcome, if its files are there, whole, and made by these settings."""
-        for entry in (self._entries.get(self._name(job.path)), _label(job.path)):
+        for entry in (self._entries.get(self._name(job.path), {}), _label(job.path)):
             with suppress(OSError, ValueError, LookupError, TypeError, OverflowError):
                 if entry["fingerprint"] == job.fingerprint and entry["digest"] == _digest(job):
                     figures = int(entry["frames"]), float(entry["seconds"]), int(entry["bytes"])

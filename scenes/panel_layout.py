@@ -64,7 +64,7 @@ def _best(picture: Picture, panels: Sequence[str], stage: Box) -> Arrangement | 
             if not (found := arrange(groups, size, stage)):
                 continue
             board, slots = found
-            if board.width < 4.4 or board.height < (1.7 if is_long else 2.3):
+            if board.width < 4.4 or board.height < (1.7 if is_long else 1.9):
                 continue
             score = size**1.2 * min(board.width / aspect, board.height)
             score *= 1 if whole_listing else 0.7

@@ -82,7 +82,9 @@ def fit(
     return lines, size
 
 
-def _wrapped(text: str, face: Face, width: float, unmarked: dict[int, None]) -> tuple[str, ...]:
+def _wrapped(
+    text: str, face: Face, width: float, unmarked: dict[int, int | None]
+) -> tuple[str, ...]:
     def fits(line: str) -> bool:
         return typeset(line.translate(unmarked), face).width <= width
 

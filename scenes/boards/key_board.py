@@ -21,6 +21,9 @@ from puzzlereel.scenes.typeset import DIGIT_HEIGHT
 ABOVE, BELOW = 1.95, 2.3
 """The board's reach from the bar's middle, in key radii, with its labels and bits."""
 LARGEST_RADIUS = 1.05
+STEADY_UP_TO, USUAL_REACH = 7, 5
+"""With more keys, room for the bar's longest slide would make them all tiny. The view then makes
+room for the first five, which take all but a thirtieth of the turns."""
 
 
 class Motion(NamedTuple):
@@ -52,7 +55,7 @@ class KeyBoard(BoardPart):
 
     def pose(self, beat: Beat, progress: float) -> None:
         motion, theme = self._motion(beat, progress), self.style.theme
-        x, y, radius = self._view(motion.freed)
+        x, y, radius = self._view(motion)
         self._back.draw(toy.sleeve_back(self.n), theme.panel, x, y, radius)
         self._spot.draw(toy.spot(), theme.background, x, y, radius)
         self._sleeve.draw(toy.sleeve(self.n), theme.frame, x, y, radius)
@@ -120,14 +123,16 @@ class KeyBoard(BoardPart):
         rattle = sin(3 * pi * ease(progress, REFUSED_AT / 2, 0.7)) ** 2
         return Motion(was_at + (step.action.piece - was_at) * slide, 0.06 * rattle)
 
-    def _view(self, freed: float) -> tuple[float, float, float]:
-        """The turning spot and a key's radius. The view widens as the bar slides out."""
-        working = max((self.n - 1) * toy.PITCH + toy.BAR_END, 0.6 - toy.GATE_LEFT)
-        free = (self.n + toy.SLIDE_OUT - 1) * toy.PITCH + toy.BAR_END
-        left, right = working + (free - working) * freed, toy.sleeve_end(self.n)
+    def _view(self, motion: Motion) -> tuple[float, float, float]:
+        """The turning spot and a key's radius. The view widens when the bar slides past it."""
+        reach = self.n if self.n <= STEADY_UP_TO else USUAL_REACH
+        working = max(_bar_overhang(reach), 0.6 - toy.GATE_LEFT)
+        free = _bar_overhang(self.n + toy.SLIDE_OUT)
+        left = max(working + (free - working) * motion.freed, _bar_overhang(motion.at))
+        right = toy.sleeve_end(self.n)
         box, pixel = self.box, self.style.pixel
         radius = min(box.width / (left + right), box.height / (ABOVE + BELOW), LARGEST_RADIUS)
-        if not freed and radius > 12 * pixel:
+        if left == working and radius > 12 * pixel:
             radius = radius * toy.PITCH // pixel * pixel / toy.PITCH
         x, y = box.x + (left - right) * radius / 2, box.y + (BELOW - ABOVE) * radius / 2
         return self.style.snap(x), self.style.snap(y), radius
@@ -167,11 +172,13 @@ class KeyBoard(BoardPart):
         else:
             key.ring.hide()
         key.body.draw(toy.key(0.075 if ring else 0.0), blue, x, y, scale, angle)
-        key.hub.draw(toy.hub(), ink, x, y, scale)
         size = scale * (0.52 if self.n < 10 else 0.42)
         if self.style.can_read(size):
+            key.hub.draw(toy.hub(), ink, x, y, scale)
             key.number.write(str(number), x, y - size * DIGIT_HEIGHT / 2, size, ink, "bold")
         else:
+            # An empty ring would be read as a zero.
+            key.hub.draw(toy.pin(), ink, x, y, scale)
             key.number.hide()
         color = theme.accent_text if ring == theme.accent else ring or theme.text
         self._pose_bit(key, str(round(state)), x, y, radius, color)
@@ -194,3 +201,8 @@ class KeyBoard(BoardPart):
             key.bit.write(bit, x, baseline, size, color, "bold")
         else:
             key.bit.hide()
+
+
+def _bar_overhang(at: float) -> float:
+    """How far the bar reaches left of the turning spot."""
+    return (at - 1) * toy.PITCH + toy.BAR_END

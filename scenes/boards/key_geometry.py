@@ -53,6 +53,11 @@ def hub() -> Outline:
     return Outline(circle(0.36), circle(0.335)[::-1, ::-1])
 
 
+@cache
+def pin() -> Outline:
+    return Outline(circle(0.12))
+
+
 def sleeve_end(n: int) -> float:
     return max(n - 1, 1) * PITCH + BAR_END + 0.1 + WALL
 

@@ -68,7 +68,7 @@ class TowerBoard(BoardPart):
             if disc <= blurred:
                 self.discs[disc - 1].hide()
             elif disc in moving:
-                self._pose_disc(disc, seat, ring, opacity)
+                self._pose_disc(disc, seat, ring, opacity, in_block=len(moving) > 1)
             else:
                 self._pose_disc(disc, seat, None, 1.0)
         if obstacle and is_refused(beat, progress):
@@ -157,13 +157,18 @@ class TowerBoard(BoardPart):
         height = self.geometry.disc_height - 2 * inset
         return rounded(self.geometry.disc_width(disc), height, height * 0.42)
 
-    def _pose_disc(self, disc: int, seat: Point, ring: Color | None, opacity: float) -> None:
+    def _pose_disc(
+        self, disc: int, seat: Point, ring: Color | None, opacity: float, in_block: bool = False
+    ) -> None:
         parts, height = self.discs[disc - 1], self.geometry.disc_height
         x, y = seat
         inset = 0.0
         if ring:
-            inset = min(0.055, height * 0.11)
-            outline = rounded(self.geometry.disc_width(disc) + 0.11, height, height * 0.44)
+            # Full rings round many thin discs would drown their blue, so those get only tips.
+            tips_only = in_block and not self.style.can_read(height)
+            inset = 0.0 if tips_only else min(0.055, height * 0.11)
+            tall = height * (0.7 if tips_only else 1)
+            outline = rounded(self.geometry.disc_width(disc) + 0.11, tall, tall * 0.44)
             parts.ring.draw(outline, ring, x, y, opacity=opacity)
         else:
             parts.ring.hide()

@@ -54,7 +54,7 @@ class StackPanel(Panel):
                 )
             else:
                 text = call_text(entry.call, language)
-                line = self._line_numbers.get((entry.call.procedure, entry.line), "")
+                line = self._line_numbers.get((entry.call.procedure, entry.line or 0), "")
                 running = beat.lit and stack and row == len(shown) - 1
                 color = theme.accent_text if running else theme.text
             call_label.write(
