@@ -2,7 +2,7 @@
 
 import shutil
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import floor
 from pathlib import Path
@@ -21,6 +21,8 @@ _LONGEST_DELAY = 0xFFFF - 100
 _LOOP_FOREVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 _KEEP_PREVIOUS, _HAS_CLEAR_INDEX = 1 << 2, 1
 _TRAILER = b";"
+_DENSE = 0.02
+"""The share of changed pixels above which keeping whole runs is worth a try."""
 
 
 class GifWriter:
@@ -80,8 +82,7 @@ class GifWriter:
             return None
         crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
         left, top = area.left + int(columns[0]), area.top + int(rows[0])
-        # Leaving unchanged pixels clear usually packs better, but it can break up long runs.
-        candidates = (new[crop] * changed[crop], new[crop])
+        candidates = _spellings(new[crop], changed[crop])
         return min((self._image(left, top, indices) for indices in candidates), key=len)
 
     def _image(self, left: int, top: int, indices: NDArray[np.uint8]) -> bytes:
@@ -91,6 +92,17 @@ class GifWriter:
         )
         header = struct.pack("<c4HBB", b",", left, top, width, height, 0, self._bits)
         return header + image.tobytes("gif", "L", self._bits) + b"\0"
+
+
+def _spellings(new: NDArray[np.uint8], changed: NDArray[np.bool_]) -> Iterator[NDArray[np.uint8]]:
+    """Ways to write one change. Clear pixels usually pack best, but they can break up long runs."""
+    yield new * changed
+    yield new
+    if changed.mean() > _DENSE:
+        flat = new.ravel()
+        starts = np.flatnonzero(np.append(True, flat[1:] != flat[:-1]))
+        touched = np.logical_or.reduceat(changed.ravel(), starts)
+        yield new * touched.repeat(np.diff(starts, append=flat.size)).reshape(new.shape)
 
 
 def _bits(palette: Palette) -> int:

@@ -14,7 +14,7 @@ CLEAR = 0
 
 _BLENDS = ((1 / 3, 2 / 3), (1 / 2,), ())
 COARSEST = len(_BLENDS) - 1
-_TOO_CLOSE = 14
+_TOO_CLOSE = 20
 
 
 class Palette:

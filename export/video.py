@@ -63,8 +63,7 @@ class VideoWriter:
         context.colorspace = context.color_primaries = context.color_trc = _BT709
         context.color_range = _LIMITED_RANGE
         # x264 and libvpx copy each frame. Threads of ProRes would read ours while it changes.
-        self._is_intra = encoding.codec == "prores"
-        context.thread_count = 1 if self._is_intra else threads
+        context.thread_count = 1 if encoding.codec == "prores" else threads
         context.thread_type = "FRAME"
         self._stream = stream
         self._yuv = YuvFrame(picture.size, pixel_format)

@@ -6,6 +6,7 @@ The writers are imported when needed, so that planning and unchanged builds stay
 import json
 from dataclasses import replace
 from fractions import Fraction
+from importlib import import_module
 from pathlib import Path
 
 from puzzlereel.export import subtitles
@@ -14,6 +15,12 @@ from puzzlereel.jobs.job import Job, Outcome
 from puzzlereel.jobs.tasks import motion_parts, still_parts
 from puzzlereel.jobs.workspace import Workspace, publish
 from puzzlereel.scenes.timeline import Timeline
+
+
+def warm_up(job: Job) -> None:
+    """Import the job's joiner while its last parts are still being drawn."""
+    if job.format.motion:
+        import_module(f"puzzlereel.export.{'gif' if job.format.motion == 'gif' else 'join'}")
 
 
 def assemble(job: Job, space: Workspace) -> Outcome:

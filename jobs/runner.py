@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from puzzlereel.jobs import destinations, gallery
-from puzzlereel.jobs.assembly import assemble
+from puzzlereel.jobs.assembly import assemble, warm_up
 from puzzlereel.jobs.executor import Advanced, Executor, Finished
 from puzzlereel.jobs.job import Job, Outcome
 from puzzlereel.jobs.local import LocalExecutor
@@ -131,6 +132,8 @@ class _Run:
             self._observer.progress(done / total)
             if isinstance(event, Finished):
                 self._receive(task, event.failure)
+                for job in islice(self._needs, 1):
+                    warm_up(job)
 
     def _receive(self, task: Task, failure: str | None) -> None:
         for part in task.parts:

@@ -12,7 +12,7 @@ from puzzlereel.scenes.picture import Picture
 
 LONGEST_RANGE = 720
 """Two keyframe intervals at 30 fps, so that the seams add few keyframes."""
-SHORTEST_RANGE = 120
+SHORTEST_RANGE = 75
 FRAMES_PER_STILL = 6
 """A PNG takes about as long as this many frames of H.264."""
 

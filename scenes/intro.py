@@ -50,7 +50,8 @@ def formula_lines(picture: Picture) -> list[str]:
 
 def recap(picture: Picture) -> str:
     recurrence, _, formula, total = formula_lines(picture)
-    return f"{recurrence}   ·   {formula}   ·   {total}"
+    # No-break spaces keep each formula on one line.
+    return "   ·   ".join(line.replace(" ", "\u00a0") for line in (recurrence, formula, total))
 
 
 def moves(picture: Picture, count: int) -> str:
