@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from math import ceil, floor
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import cairo
 import numpy as np
@@ -47,11 +47,12 @@ class _Drawn(NamedTuple):
 
 class Canvas:
     def __init__(self, stage: Stage) -> None:
-        self._camera = camera_for(stage)
-        self.pixels = cast(Pixels, self._camera.pixel_array)
-        self._context = self._camera.get_cairo_context(self._camera.pixel_array)
+        camera = camera_for(stage)
+        self._context = camera.get_cairo_context(camera.pixel_array)
+        self._sketch = camera.pixel_array.view(np.uint32)[:, :, 0]
+        self._background = self._sketch[0, 0]
+        self.pixels: Pixels = np.empty(camera.pixel_array.shape, np.uint8)
         self._packed = self.pixels.view(np.uint32)[:, :, 0]
-        self._background = self._packed[0, 0]
         self._width, self._height = stage.picture.size
         self._scale = 1 / stage.style.pixel
         self._shapes = stage.shapes()
@@ -99,11 +100,13 @@ class Canvas:
 
     def _paint(self, rect: Rect, indices: Iterable[int]) -> None:
         context = self._context
-        self._packed[rect.rows, rect.columns] = self._background
+        self._sketch[rect.rows, rect.columns] = self._background
         context.save()
         to_scene = context.get_matrix()
         context.identity_matrix()
-        context.rectangle(rect.left, rect.top, rect.width, rect.height)
+        # Cairo smooths an edge a little differently when a clip cuts across it. So the clip is of
+        # whole rows, on a sketch from which only the rectangle is taken.
+        context.rectangle(0, rect.top, self._width, rect.height)
         context.clip()
         context.set_matrix(to_scene)
         for index in indices:
@@ -119,3 +122,4 @@ class Canvas:
             context.set_source_rgba(blue / 255, green / 255, red / 255, shape.look.opacity)
             context.fill()
         context.restore()
+        self._packed[rect.rows, rect.columns] = self._sketch[rect.rows, rect.columns]

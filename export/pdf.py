@@ -36,7 +36,9 @@ def draw_pdf(picture: Picture, target: Path, advance: Callable[[], None]) -> Non
             for label in labels:
                 for line in label.text_lines():
                     painter.write(line)
-            context.paint()
+            # `paint` would make Cairo drop what it covers.
+            context.rectangle(0, 0, width, height)
+            context.fill()
             for shape in shapes:
                 painter.fill(shape)
             context.show_page()

@@ -20,10 +20,6 @@ class Rect(NamedTuple):
     bottom: int
 
     @property
-    def width(self) -> int:
-        return self.right - self.left
-
-    @property
     def height(self) -> int:
         return self.bottom - self.top
 

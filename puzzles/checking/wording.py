@@ -171,6 +171,7 @@ def _looks_like_a_move(words: str) -> bool:
     first = next((word for word in words.split() if word.isalpha()), "")
     if first in ("moves", "turns"):
         return False
+    before_number = re.sub(r"[ :]|\d.*", "", words)
     # A misspelt verb counts only beside a number: by itself it could be somebody's name.
     cutoff = 0.74 if re.search(r"\b\d{1,2}\b", words) else 0.85
-    return bool(get_close_matches(first[:20], _VERBS, 1, cutoff))
+    return any(get_close_matches(word[:20], _VERBS, 1, cutoff) for word in (first, before_number))

@@ -1,0 +1,80 @@
+import ast
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from support import ROOT, video_frames
+
+LAYERS = ["puzzles", "scenes", "export", "jobs", "api", "terminal", "cli.py"]
+SOURCES = [ROOT / "cli.py", *(p for layer in LAYERS for p in sorted((ROOT / layer).rglob("*.py")))]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module
+
+
+def test_imports_run_one_way():
+    for path in SOURCES:
+        layer = path.relative_to(ROOT).parts[0]
+        for package, *inner in (name.split(".") for name in imports(path)):
+            if package == "puzzlereel":
+                assert LAYERS.index(inner[0]) <= LAYERS.index(layer), path
+            elif layer == "puzzles":
+                assert package in sys.stdlib_module_names, path
+
+
+def test_answers_that_draw_nothing_import_no_manim():
+    lines = ["--help", "list", "moves hanoi 3", "render hanoi 20", "check hanoi 3 missing"]
+    lines += ["render hanoi 3 --lecture -f mp4,pdf,html --title é --dry-run"]
+    script = f"""
+import contextlib, sys
+import puzzlereel.api
+from puzzlereel.cli import main
+for line in {lines}:
+    sys.argv[1:] = line.split()
+    with contextlib.suppress(SystemExit):
+        main()
+print("loaded:", sorted({{"manim", "av", "typer"}} & set(sys.modules)))
+"""
+    printed = subprocess.check_output([sys.executable, "-P", "-c", script], text=True)
+    assert printed.endswith("loaded: ['typer']\n")
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / link).exists(), (page, link)
+
+
+def test_the_wheel_is_whole_and_renders_outside_the_checkout():
+    uv = shutil.which("uv", path=f"{ROOT / '.tools'}{os.pathsep}{os.environ['PATH']}")
+    if not uv:
+        pytest.skip("building the wheel needs uv; run scripts/test")
+    for name in (*LAYERS, "pyproject.toml", "README.md", "py.typed"):
+        copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
+        Path("source").mkdir(exist_ok=True)
+        copy(ROOT / name, Path("source", name))
+    subprocess.run([uv, "build", "-q", "--wheel", "--python", sys.executable, "source"], check=True)
+    (wheel,) = Path("source/dist").glob("*.whl")
+    wanted = [*SOURCES, *ROOT.glob("export/*.html"), ROOT / "py.typed"]
+    shipped = {name for name in ZipFile(wheel).namelist() if ".dist-info/" not in name}
+    assert shipped == {f"puzzlereel/{path.relative_to(ROOT).as_posix()}" for path in wanted}
+
+    subprocess.run([uv, "venv", "-q", "--python", sys.executable, "env"], check=True)
+    subprocess.run([uv, "pip", "install", "-q", "--python", "env", "--no-deps", wheel], check=True)
+    # This lends the dependencies but not their .pth files, so the checkout stays out of reach.
+    (packages,) = Path("env/lib").glob("*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    line = "env/bin/puzzlereel render hanoi 1 -f mp4,html --size 320x180 --fps 10 --gallery -q"
+    subprocess.run(line.split(), check=True)
+    assert len(video_frames("output/hanoi-1.mp4")) == 46

@@ -1,0 +1,71 @@
+"""A real Dask scheduler and two workers, on loopback."""
+
+import json
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from distributed import Client
+from support import start, tree, wait_for
+
+from puzzlereel.jobs import cluster
+
+DASK = [sys.executable, "-P", "-m", "dask"]
+LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+LONG = "render hanoi 5 --size 320x180 --fps 20 -f mp4,gif"
+
+
+@pytest.fixture
+def machines(tmp_path, monkeypatch):
+    """The scheduler's address, and the worker processes."""
+    monkeypatch.setenv("DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED", "False")
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    monkeypatch.setenv("TMPDIR", str(elsewhere))
+    quiet = {"cwd": elsewhere, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    shared = [*LOCAL, "--scheduler-file", "address.json"]
+    lines = [["scheduler", "--port", "0"], *[["worker", "--no-nanny", "--nthreads", "1"]] * 2]
+    processes = [subprocess.Popen([*DASK, *line, *shared], **quiet) for line in lines]
+    try:
+        with Client(scheduler_file=str(elsewhere / "address.json"), timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = client.scheduler.address
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_makes_the_same_files_though_a_worker_dies(machines, run, outputs, monkeypatch):
+    address, workers = machines
+    process = start(f"{LONG} -o remote --json --scheduler", address)
+    wait_for(lambda: list(Path("remote").glob(".puzzlereel-*/*.part")))
+    workers[0].kill()
+    assert process.poll() is None, "the worker must die midway"
+    out, err = process.communicate()
+    assert process.returncode == 0 and "Traceback" not in err
+    monkeypatch.setattr("puzzlereel.jobs.machine.usable_cores", lambda: 2)
+    for remote, local in zip(json.loads(out)["outputs"], outputs(LONG), strict=True):
+        assert Path(remote["path"]).read_bytes() == Path(local["path"]).read_bytes()
+
+    monkeypatch.setattr(cluster, "drawing_version", lambda: "another")
+    code, _, err = run("render hanoi 1 --scheduler", address)
+    assert code == 2 and "another version" in err
+
+
+def test_an_unreachable_scheduler_is_one_clear_error(run, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        code, _, err = run(f"render hanoi 1 --scheduler 127.0.0.1:{ours.getsockname()[1]}")
+    assert (code, err.count("\n"), tree()) == (2, 1, [])
+    assert "No Dask scheduler answers" in err
+
+
+def test_a_missing_extra_is_named(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    code, _, err = run("render hanoi 1 --scheduler unused")
+    assert code == 2 and "puzzlereel[cluster]" in err

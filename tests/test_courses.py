@@ -1,0 +1,183 @@
+import json
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+from support import HOSTILE_TITLE, ROOT, SMALL, start, tree, video_frames, wait_for
+
+from puzzlereel.jobs import job, local
+from puzzlereel.jobs.course import plan_course
+from puzzlereel.jobs.tasks import motion_parts, tasks_for
+
+COURSE = f"""version = 1
+output = "media"
+[defaults]
+size = "320x180"
+fps = 10
+[[render]]
+puzzle = "hanoi"
+n = "1-2"
+format = ["mp4", "gif"]
+no-loop = true
+[[render]]
+puzzle = "spinout"
+n = 2
+format = "png"
+title = '{HOSTILE_TITLE} indução'
+name = "aula 5/#{{puzzle}}-{{n}}"
+"""
+ENTRY = '[[render]]\npuzzle = "hanoi"\nn = 2\n'
+
+
+def jobs_of(content):
+    Path("c.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return plan_course(Path("c.toml"), force=False)[0].jobs
+
+
+@pytest.fixture
+def build(outputs):
+    Path("c.toml").write_text(COURSE)
+    return lambda flags="": "".join(o["status"][0] for o in outputs(f"build c.toml {flags}"))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        COURSE.encode("utf-8-sig"),
+        COURSE.replace("\n", "\r\n").encode("utf-16"),
+        COURSE.encode("utf-16-le"),
+        COURSE.encode("cp1252"),
+        COURSE.replace('"1-2"', "[1, 2]").replace("no-loop", "No_Loop"),
+        COURSE.replace(" = ", "\u00a0= "),
+    ],
+    ids=range(6),
+)
+def test_a_course_as_people_save_it(saved):
+    assert jobs_of(saved) == jobs_of(COURSE)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (ENTRY + 'them = "light"', "entry 1, key 'them': Unknown here. Did you mean 'theme'?"),
+        (ENTRY + ENTRY + "pace = -1", "entry 2, key 'pace'"),
+        (ENTRY + ENTRY, "also written by [[render]] entry 1"),
+        (ENTRY + 'format = "html"\nname = "INDEX"', "the gallery"),
+        (ENTRY + 'name = "../x"', "leaves the output folder"),
+        (ENTRY + 'name = "/x"', "leaves the output folder"),
+        (ENTRY + 'name = "{n.real}"', "braces"),
+        (ENTRY + "title = “Aula”", "line 4: 'title = “Aula”' has curly quotes"),
+        (ENTRY + 'max-size = "1MB"\nmax_size = "2MB"', "twice"),
+        (ENTRY + 'lecture = "maybe"', "true or false"),
+        ('[defaults]\nlang = "fr"\n' + ENTRY, "[defaults], key 'lang'"),
+        ("version = 2\n" + ENTRY, "reads version 1"),
+        ('[[render]]\npuzzle = "hanoi"', "key 'n': It is missing"),
+        ('[render]\npuzzle = "hanoi"', "[[render]]"),
+        (ENTRY.replace("2", "20"), "entry 1: hanoi 20 would last"),
+        (ENTRY * 501, "over 500 outputs"),
+        ("#" * 1_000_001, "over 1 MB"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_bad_course_is_refused_whole(run, text, words):
+    Path("c.toml").write_text(text)
+    code, _, err = run("build c.toml")
+    assert code == 2 and words in err
+    assert tree() == ["c.toml"]
+
+
+def test_every_error_is_reported_at_once(run):
+    Path("c.toml").write_text(ENTRY + "fps = 0\n" + ENTRY + 'theme = "blue"')
+    assert re.findall(r"key '(\w+)'", run("build c.toml")[2]) == ["fps", "theme"]
+
+
+def test_the_example_course_is_valid(outputs):
+    planned = outputs("build --dry-run", ROOT / "examples" / "course.toml")
+    assert planned[-1]["path"] == str(ROOT / "examples/media/aula-05-spinout-7.mp4")
+
+
+def test_formats_of_one_picture_share_a_drawing():
+    mp4, gif = jobs_of(COURSE)[:2]
+    (task,) = tasks_for([*motion_parts(mp4), *motion_parts(gif)])
+    assert [part.encoding.codec for part in task.parts] == ["h264", "gif"]
+
+
+def test_only_what_changed_is_redone(build, monkeypatch):
+    assert build() == "rrrrr"
+    with monkeypatch.context() as patch:
+        patch.setattr(local.LocalExecutor, "run", lambda *_: pytest.fail("a worker was started"))
+        assert build() == build("--dry-run") == "sssss"
+
+    Path("media/hanoi-1.mp4").unlink()
+    damaged = Path("media/hanoi-2.gif")
+    damaged.write_bytes(damaged.read_bytes()[:-20] + bytes(20))
+    Path("media/aula 5/#spinout-2/1.png").write_text("")
+    assert build() == "rssrr"
+    Path("c.toml").write_text(COURSE.replace("no-loop = true", ""))
+    assert build() == "srsrs"
+    assert build("--rebuild") == "rrrrr"
+    monkeypatch.setattr(job, "drawing_version", lambda: "another")
+    assert build("--dry-run") == "ppppp"
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[1]", '{"version": 1, "outputs": {"hanoi-1.mp4": 7}}', '{"version": 99}']
+)
+def test_a_damaged_record_costs_only_a_rebuild(build, text):
+    Path("media/.puzzlereel").mkdir(parents=True)
+    Path("media/.puzzlereel/record.json").write_text(text)
+    assert build("--dry-run") == "ppppp"
+
+
+def test_the_gallery_is_offline_and_links_every_output(build):
+    build()
+    page = Path("media/index.html").read_text()
+    links = {unquote(link) for link in re.findall(r'(?:href|src)="(?!data:)([^"]+)"', page)}
+    names = {f"hanoi-{n}.{kind}" for n in (1, 2) for kind in ("mp4", "gif")}
+    assert links == {*names, "aula 5/#spinout-2/0.png"}
+    assert page.count("data:image/webp") == 3 and page.count("<polyline") == 2
+    assert "<td>3</td><td>26</td>" in page and "<b>" not in page and "9.4 s" in page
+
+
+def test_resume_skips_and_the_gallery_spares_another_page(run, outputs):
+    line = f"render hanoi 0-1 {SMALL} --resume"
+    Path("output").mkdir()
+    Path("output/index.html").write_text("<p>My course</p>")
+    assert "somebody else's page" in run(f"{line} --gallery")[2]
+    assert Path("output/index.html").read_text() == "<p>My course</p>"
+    assert [output["status"] for output in outputs(line)] == ["skipped"] * 2
+
+
+def test_finished_ranges_survive_kill_9(outputs):
+    Path("c.toml").write_text('[[render]]\npuzzle = "hanoi"\nn = 5\nsize = "160x90"\nfps = 20')
+    process = start("build c.toml -j 1")
+    wait_for(lambda: len(list(Path("output").glob(".puzzlereel/parts/*"))) >= 2)
+    process.kill()
+    process.communicate()
+    damaged, kept = sorted(Path("output/.puzzlereel/parts").iterdir())[:2]
+    damaged.write_bytes(damaged.read_bytes()[:-999])
+    started, real_run = [], local.LocalExecutor.run
+
+    def watched(self, tasks, place):
+        started.extend(part.key for task in tasks for part in task.parts)
+        return real_run(self, tasks, place)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(local.LocalExecutor, "run", watched)
+        (output,) = outputs("build c.toml")
+    assert damaged.name[:32] in started and kept.name[:32] not in started
+    assert len(video_frames(output["path"])) == output["frames"] == 3932
+    assert sorted(p.name for p in Path("output").iterdir()) == [
+        ".puzzlereel",
+        "hanoi-5.mp4",
+        "index.html",
+    ]
+    assert len(tree("output/.puzzlereel/parts")) == 1, "only the preview is kept"
+
+
+def test_two_builds_in_one_folder_take_turns(build):
+    both = [start("build c.toml --json") for _ in range(2)]
+    reports = [json.loads(process.communicate()[0])["outputs"] for process in both]
+    assert sorted(report[0]["status"] for report in reports) == ["rendered", "skipped"]
+    assert build() == "sssss"

@@ -1,0 +1,257 @@
+"""What is drawn: equal by every route, inside the frame, and physically possible."""
+
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, islice, pairwise
+from pathlib import Path
+
+import cairo
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from PIL import Image
+from support import ROOT, difference, drawn, picture
+
+from puzzlereel.export.canvas import Canvas, camera_for, trace
+from puzzlereel.export.film import frames
+from puzzlereel.export.pixels import Rect
+from puzzlereel.export.yuv import YuvFrame, planes
+from puzzlereel.puzzles.catalog import PUZZLES
+from puzzlereel.puzzles.errors import InputError
+from puzzlereel.puzzles.recursion import Move
+from puzzlereel.scenes.beat import Act
+from puzzlereel.scenes.shapes import Label
+from puzzlereel.scenes.stage import Stage
+from puzzlereel.scenes.theme import THEMES, contrast, ink_on
+from puzzlereel.scenes.timeline import Timeline
+
+SHAPES = [(1920, 1080), (1024, 768), (800, 800), (1080, 1920)]
+
+
+def posed(wanted):
+    timeline = Timeline(wanted)
+    stage = Stage(timeline)
+    for beat, progress in timeline.poses():
+        stage.pose(beat, progress)
+        yield stage, beat, progress
+
+
+def texts(part):
+    labels = (member for member in part.get_family() if isinstance(member, Label))
+    return [line.text for label in labels for line in label.text_lines()]
+
+
+def at_move(wanted, number):
+    return next(
+        s for s, beat, _ in posed(wanted) if beat.act is Act.MOVE and beat.step.number == number
+    )
+
+
+def bounds(part):
+    points = np.concatenate([shape.points for shape in part.get_family()])
+    return (*points.min(axis=0)[:2], *points.max(axis=0)[:2]) if len(points) else None
+
+
+def overlap(a, b):
+    return min(a[2], b[2]) - max(a[0], b[0]) > 1e-6 and min(a[3], b[3]) - max(a[1], b[1]) > 1e-6
+
+
+@st.composite
+def pictures(draw):
+    name = draw(st.sampled_from(list(PUZZLES)))
+    panels = ["stack", "code"] + ["counter", "graph"] * bool(PUZZLES[name].counter_base)
+    return picture(
+        name,
+        draw(st.integers(0, 5)),
+        size=draw(st.sampled_from([(640, 360), (481, 361), (400, 400), (360, 640)])),
+        theme=draw(st.sampled_from(list(THEMES))),
+        language=draw(st.sampled_from(["en", "pt"])),
+        panels=tuple(draw(st.lists(st.sampled_from(panels), max_size=2, unique=True))),
+        depth=draw(st.none() | st.integers(0, 2)),
+        duration=draw(st.sampled_from([None, None, Fraction(6), Fraction(36)])),
+        intro=draw(st.booleans()),
+        transparent=draw(st.booleans()),
+    )
+
+
+@settings(max_examples=40)
+@given(pictures(), st.floats(0, 1))
+def test_repainting_equals_a_full_redraw_by_manims_camera(wanted, where):
+    try:
+        timeline = Timeline(wanted)
+        stage = Stage(timeline)
+    except InputError:
+        assume(False)
+    canvas, first = Canvas(stage), int(where * (timeline.frames - 1))
+    for index, (beat, progress) in enumerate(islice(timeline.poses(first), 25)):
+        stage.pose(beat, progress)
+        canvas.repaint()
+        if index % 12 == 0:
+            fresh = Stage(timeline)
+            fresh.pose(beat, progress)
+            camera = camera_for(fresh)
+            camera.capture_mobjects([fresh])
+            assert np.array_equal(canvas.pixels, camera.pixel_array)
+
+
+@pytest.mark.parametrize("pixel_format", ["yuv420p", "yuva420p", "yuva444p10le"])
+def test_converting_patches_equals_converting_the_frame(pixel_format):
+    wanted = picture("hanoi", 2, size=(426, 238), transparent="yuva" in pixel_format)
+    patched, whole = YuvFrame(wanted.size, pixel_format), YuvFrame(wanted.size, pixel_format)
+    for pixels, damage in frames(wanted, range(8, 30)):
+        patched.update(pixels, damage)
+        whole.update(pixels, [Rect(0, 0, *wanted.size)])
+        assert all(map(np.array_equal, planes(patched.frame), planes(whole.frame)))
+
+
+@pytest.mark.parametrize(("name", "n"), [("hanoi", 3), ("spinout", 5)])
+def test_stock_manim_draws_the_same_frames(name, n):
+    shutil.copy(ROOT / "scenes" / f"{name}.py", "scene.py")
+    flags = (
+        "--disable_caching --format png-sequence -r 320,180 --fps 5 --progress_bar none -v ERROR"
+    )
+    subprocess.run([sys.executable, "-P", "-m", "manim", *flags.split(), "scene.py"], check=True)
+    theirs = sorted(Path("media").rglob("*.png"))
+    ours = drawn(picture(name, n, fps=Fraction(5)))
+    assert len(theirs) == len(ours)
+    assert all(difference(Image.open(a), b).max() == 0 for a, b in zip(theirs, ours, strict=True))
+
+
+@pytest.mark.parametrize("size", SHAPES, ids=str)
+@pytest.mark.parametrize("name", PUZZLES)
+def test_nothing_is_clipped_or_overlaps(name, size):
+    for n, title in ((0, None), (1, "W" * 200), (4, None), (13, "uma aula " * 12), (64, None)):
+        depth = 1 if n > 1 else None
+        wanted = picture(name, n, size=size, fps=Fraction(4), title=title, depth=depth)
+        for stage, _, _ in posed(replace(wanted, language="pt" if n % 2 else "en")):
+            header, caption, tally, board = stage.submobjects
+            parts = [*header.submobjects, caption, *tally.submobjects[:3], board]
+            boxes = list(filter(None, map(bounds, parts)))
+            half = (stage.layout.width / 2, stage.layout.height / 2)
+            assert (np.abs(boxes) < half * 2).all(), n
+            assert not any(overlap(a, b) for a, b in combinations(boxes, 2)), n
+
+
+@pytest.mark.parametrize("size", SHAPES, ids=str)
+@pytest.mark.parametrize(("name", "n"), [("hanoi", 5), ("spinout", 7)])
+def test_panels_stay_on_their_cards_and_off_the_board(name, n, size):
+    for panels in (("stack", "code"), ("counter", "graph")):
+        wanted = picture(name, n, size=size, fps=Fraction(2), panels=panels, window=(20, 30))
+        for stage, _, _ in posed(replace(wanted, language="pt")):
+            boxes = [bounds(part) for part in (stage.board, *stage.panels.values())]
+            assert not any(overlap(a, b) for a, b in combinations(boxes, 2))
+            for panel in stage.panels.values():
+                box = panel.slot.box
+                assert bounds(panel) == pytest.approx((box.left, box.bottom, box.right, box.top))
+
+
+@pytest.mark.parametrize(
+    ("name", "depth"), [("hanoi", None), ("hanoi-classic", 1), ("hanoi-four", None)]
+)
+def test_a_disc_passes_through_nothing(name, depth):
+    for stage, _, _ in posed(picture(name, 3, size=(1280, 720), fps=Fraction(30), depth=depth)):
+        geometry = stage.board.geometry
+        discs = [bounds(disc) for disc in stage.board.discs]
+        assert not any(overlap(a, b) for a, b in combinations(discs, 2))
+        for left, bottom, right, _ in discs:
+            is_on_a_pole = min(abs((left + right) / 2 - x) for x in geometry.xs) < 1e-6
+            assert is_on_a_pole or bottom > geometry.floor + geometry.pole_height
+
+
+def test_a_key_hits_neither_its_neighbours_nor_the_sleeve():
+    def covered(shape):
+        surface = cairo.ImageSurface(cairo.Format.A8, 1200, 400)
+        context = cairo.Context(surface)
+        context.set_matrix(cairo.Matrix(80, 0, 0, -80, 600, 200))
+        trace(context, shape.points, shape.look.outline.contour_starts)
+        context.fill()
+        return np.array(surface.get_data()) > 128
+
+    angles = set()
+    for stage, _, _ in posed(picture("spinout", 4, size=(1280, 720))):
+        outlines = [key.ring if key.ring.look else key.body for key in stage.board.keys]
+        layers = np.sum([covered(s) for s in (*outlines, stage.board._sleeve)], axis=0)
+        assert layers.max() == 1
+        angles |= {outline.look.angle for outline in outlines}
+    assert len(angles) > 10
+    assert bounds(stage.board.keys[-1].body)[2] < bounds(stage.board._sleeve)[0]
+
+
+def test_a_move_shows_its_caption_and_count():
+    shown = texts(at_move(picture("hanoi", 3, size=(960, 540), title="[a] <b>"), 3))
+    assert {"[a] <b>", "Move disc 2 from pole 0 to pole 1", "3", "/ 26"} <= set(shown)
+
+
+def test_panels_say_what_the_solver_is_doing():
+    size = (1280, 720)
+    stage = at_move(picture("spinout", 5, size=size, panels=("stack", "code")), 3)
+    calls = [text for text in texts(stage.panels["stack"]) if "(" in text]
+    assert calls == ["Open(5)", "Open(3)", "Close(1)"]
+    lit = [
+        s
+        for _, s in stage.panels["code"]._labels
+        if s.shapes()[0].look.color == THEMES["dark"].accent
+    ]
+    assert [texts(label) for label in lit] == [["  turn(n, 1)"]]
+
+    deep = at_move(picture("hanoi", 40, size=size, panels=("stack",), window=(1, 1)), 1)
+    shown = texts(deep.panels["stack"])
+    assert (shown[1], shown[-1]) == ("hanoi(40, 0, 2)", "hanoi(1, 0, 2)")
+    assert f"… {40 - len(shown) + 2} more" in shown
+
+
+@pytest.mark.parametrize("name", ["hanoi", "hanoi-classic", "spinout"])
+def test_the_highest_digit_that_changes_is_the_piece_that_moves(name):
+    timeline = Timeline(picture(name, 4, size=(1280, 720), panels=("counter",)))
+    panel = Stage(timeline).panels["counter"]
+    for before, after in pairwise(timeline.stills()):
+        changed = np.flatnonzero(np.subtract(panel.digits(before), panel.digits(after)))
+        assert changed[-1] + 1 == after.step.action.piece
+
+
+def test_the_graphs_paths():
+    def path(name):
+        timeline = Timeline(picture(name, 3, size=(1280, 720), panels=("graph",)))
+        nodes = Stage(timeline).panels["graph"]._nodes
+        return np.array([nodes[beat.step.after] for beat in timeline.stills()])
+
+    strides = np.hypot(*np.diff(path("hanoi"), axis=0).T)
+    assert len(np.unique(path("hanoi").round(6), axis=0)) == 27 and np.ptp(strides) < 1e-9
+    for name in ("hanoi-classic", "spinout"):
+        assert np.ptp(np.diff(path(name), axis=0), axis=0).max() < 1e-9
+
+
+def test_a_replayed_illegal_move_is_tried_and_refused():
+    moves = (Move(1, 0, 1), Move(2, 0, 1))
+    seen = [
+        (bounds(stage.board.discs[1]), texts(stage))
+        for stage, beat, _ in posed(picture("hanoi", 2, size=(960, 540), replay=moves))
+        if beat.step.fault
+    ]
+    lefts = [box[0] for box, _ in seen]
+    assert max(lefts) > lefts[0] + 1 and lefts[-1] == pytest.approx(lefts[0])
+    assert "Disc 2 may not go on a smaller disc" in seen[-1][1]
+
+
+def test_portuguese_pictures_have_no_english_words():
+    def words(name, language):
+        wanted = picture(name, 3, size=(1920, 1080), fps=Fraction(1), intro=True, language=language)
+        wanted = replace(wanted, panels=("stack", "code", "counter", "graph"))
+        shown = {word for stage, _, _ in posed(wanted) for word in " ".join(texts(stage)).split()}
+        return {word for word in shown if word.isalpha() and len(word) > 2}
+
+    for name in ("hanoi", "spinout"):
+        assert words(name, "en") & words(name, "pt") <= {"def", "return", "base", "Gray"}
+
+
+@pytest.mark.parametrize("theme", THEMES.values())
+def test_text_has_enough_contrast(theme):
+    inks = (theme.text, theme.dim, theme.accent_text, theme.refusal)
+    pairs = [(ink, under) for ink in inks for under in (theme.background, theme.panel)]
+    pairs += [(ink_on(blue), blue) for blue in (theme.piece(k, 64) for k in range(1, 65))]
+    pairs += [(theme.accent_text, theme.panel_highlight)]
+    assert min(contrast(*pair) for pair in pairs) >= 4.5
