@@ -6,6 +6,7 @@ import statistics
 import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -96,39 +97,35 @@ def gifsicle_saving(result: Result) -> str:
     return f"{1 - gif.with_name('smaller').stat().st_size / result.bytes:.1%}"
 
 
-def ratios(r: dict[str, Result], profile: dict[str, float]) -> dict[str, str]:
+def ratios(r: dict[str, Result], profile: dict[str, float]) -> Iterator[tuple[str, str]]:
     mp4, gif, stock, cores = r["MP4"], r["GIF"], r["stock MP4"], usable_cores()
+    yield "MP4 speed against stock", f"{stock.seconds / mp4.seconds:.1f}×"
+    density = mp4.bytes / mp4.frames / (stock.bytes / stock.frames)
+    yield "MP4 bytes per second against stock", f"{density:.2f}×"
+    whole, worst = luma_psnr(HANOI_4, mp4.files[0])
+    yield "MP4 luma PSNR, whole and worst frame", f"{whole:.1f} dB, {worst:.1f} dB"
     stages = (f"{stage} {1000 * spent / mp4.frames:.2f} ms" for stage, spent in profile.items())
+    yield "One core's time for a frame", ", ".join(stages)
     floor = profile["encoding"] / cores
-    found = {
-        "MP4 speed against stock": f"{stock.seconds / mp4.seconds:.1f}×",
-        "MP4 bytes per second against stock": f"{mp4.bytes / mp4.frames / (stock.bytes / stock.frames):.2f}×",
-        "MP4 luma PSNR, whole and worst frame": "{:.1f} dB, {:.1f} dB".format(
-            *luma_psnr(HANOI_4, mp4.files[0])
-        ),
-        "One core's time for a frame": ", ".join(stages),
-        f"Encoder alone, shared by {cores} cores": f"{floor:.1f} s, {stock.seconds / floor:.1f}× stock",
-        "GIF speed against stock": f"{r['stock GIF'].seconds / gif.seconds:.1f}×",
-        "GIF size against stock": f"1/{r['stock GIF'].bytes / gif.bytes:.0f}",
-        "`gifsicle -O3` saves, Hanoi": gifsicle_saving(gif),
-    }
+    yield "The floor: the encoder's time divided by the cores", f"{floor:.1f} s"
+    yield "GIF speed against stock", f"{r['stock GIF'].seconds / gif.seconds:.1f}×"
+    yield "GIF size against stock", f"1/{r['stock GIF'].bytes / gif.bytes:.0f}"
+    yield "`gifsicle -O3` saves, Hanoi", gifsicle_saving(gif)
     if len(r) == QUICK:
-        return found
+        return
     best, piped, long = r["stock MP4, best flags"], r["stock, ffmpeg, gifsicle"], r["hanoi 6"]
-    batch = r["hanoi 1-6"]
-    return found | {
-        "`gifsicle -O3` saves, Spin-out": gifsicle_saving(r["spinout 5 GIF"]),
-        "MP4 speed against stock's best flags": f"{best.seconds / mp4.seconds:.1f}×",
-        "GIF speed and size against stock, ffmpeg, gifsicle": f"{piped.seconds / gif.seconds:.1f}×, 1/{piped.bytes / gif.bytes:.1f}",
-        "`spinout 7` frames per second against Hanoi": f"{r['spinout 7'].rate / mp4.rate:.2f}×",
-        "`--lecture` frames per second against plain": f"{r['lecture'].rate / mp4.rate:.2f}×",
-        "Time per frame, `hanoi 6` against `hanoi 4`": f"{mp4.rate / long.rate:.2f}×",
-        "Peak memory, `hanoi 6` against `hanoi 4`": f"{long.peak_bytes / mp4.peak_bytes:.2f}×",
-        "PDF time against MP4": f"{r['PDF'].seconds / mp4.seconds:.2f}×",
-        "PNG time against MP4": f"{r['PNG'].seconds / mp4.seconds:.2f}×",
-        "`hanoi 1-6` frames per second against the loop": f"{batch.rate / r['stock loop 1-4'].rate:.1f}×",
-        "`hanoi 1-6` keeps the cores busy": f"{batch.cpu_seconds / batch.seconds / cores:.0%}",
-    }
+    yield "`gifsicle -O3` saves, Spin-out", gifsicle_saving(r["spinout 5 GIF"])
+    yield "MP4 speed against stock with its best flags", f"{best.seconds / mp4.seconds:.1f}×"
+    yield "GIF speed against stock, ffmpeg and gifsicle", f"{piped.seconds / gif.seconds:.1f}×"
+    yield "GIF size against stock, ffmpeg and gifsicle", f"1/{piped.bytes / gif.bytes:.1f}"
+    for name in ("spinout 7", "lecture", "hanoi 6"):
+        yield f"Frames per second, {name} against `hanoi 4`", f"{r[name].rate / mp4.rate:.2f}×"
+    yield "Peak memory, `hanoi 6` against `hanoi 4`", f"{long.peak_bytes / mp4.peak_bytes:.2f}×"
+    for name in ("PDF", "PNG"):
+        yield f"{name} time against MP4", f"{r[name].seconds / mp4.seconds:.2f}×"
+    batch, loop = r["hanoi 1-6"], r["stock loop 1-4"]
+    yield "Frames per second, `hanoi 1-6` against the loop", f"{batch.rate / loop.rate:.1f}×"
+    yield "`hanoi 1-6` keeps the cores busy", f"{batch.cpu_seconds / batch.seconds / cores:.0%}"
 
 
 def main() -> None:
@@ -140,7 +137,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as root:
         results, profile = measure(names, arguments.rounds, Path(root))
         print("| Ratio | Measured |\n|---|---|")
-        for name, figure in ratios(results, profile).items():
+        for name, figure in ratios(results, profile):
             print(f"| {name} | {figure} |")
     print("\n| Case | Seconds (range) | Size | Peak memory |\n|---|---|---|---|")
     for name, result in results.items():

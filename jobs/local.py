@@ -16,8 +16,14 @@ from puzzlereel.jobs.executor import Advanced, Finished
 from puzzlereel.jobs.tasks import Part, Task
 from puzzlereel.puzzles.errors import cause_of
 
-# Pools of threads for linear algebra take time to start, and nothing here needs them.
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_WORKER_VARIABLES = {
+    # Pools of threads for linear algebra take time to start, and nothing here needs them.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    # Left to itself, glibc keeps each range's freed frames, and the process grows by a third.
+    "MALLOC_MMAP_THRESHOLD_": str(2 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(8 << 20),
+}
 
 
 class LocalExecutor:
@@ -34,8 +40,8 @@ class LocalExecutor:
         self, tasks: Sequence[Task], place: Callable[[Part], Path]
     ) -> Iterator[Advanced | Finished]:
         cores = machine.usable_cores()
-        pixels = max(w * h for task in tasks for w, h in [task.parts[0].picture.size])
-        count = self._wanted or machine.default_processes(cores, machine.free_memory(), pixels)
+        need = max(task.memory for task in tasks)
+        count = self._wanted or machine.default_processes(cores, machine.free_memory(), need)
         count = min(count, len(tasks))
         orders = deque((task, [place(part) for part in task.parts]) for task in tasks)
         for _ in range(count):
@@ -89,7 +95,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD,
+            env=os.environ | _WORKER_VARIABLES,
         )
         self._last_words: deque[bytes] = deque(maxlen=1)
         self._listener = threading.Thread(

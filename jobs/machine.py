@@ -5,7 +5,6 @@ from math import ceil
 from pathlib import Path
 
 _CGROUP = Path("/sys/fs/cgroup")
-_PROCESS_BYTES, _BYTES_PER_PIXEL = 150e6, 70
 
 
 def usable_cores() -> int:
@@ -20,8 +19,8 @@ def free_memory() -> int:
     return min([psutil.virtual_memory().available, *_cgroup_numbers("memory.max")])
 
 
-def default_processes(cores: int, memory: int, pixels: int) -> int:
-    return max(min(cores, int(memory / (_PROCESS_BYTES + _BYTES_PER_PIXEL * pixels))), 1)
+def default_processes(cores: int, memory: int, bytes_each: int) -> int:
+    return max(min(cores, memory // bytes_each), 1)
 
 
 def _cgroup_numbers(name: str) -> list[int]:

@@ -18,6 +18,7 @@ FRAMES_PER_STILL = 6
 
 _EFFORT = {"h264": 1, "gif": 1.5, "vp9": 5, "prores": 8, "pdf": 1, "png": FRAMES_PER_STILL}
 _FIT_ATTEMPTS = 6
+_PROCESS_BYTES, _BYTES_PER_PIXEL, _VP9_BYTES_PER_PIXEL = 120_000_000, 45, 190
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,14 @@ class Task:
     @property
     def effort(self) -> float:
         return sum(part.effort for part in self.parts)
+
+    @property
+    def memory(self) -> int:
+        """A generous guess at the peak, in bytes."""
+        width, height = self.parts[0].picture.size
+        codecs = (part.encoding.codec for part in self.parts)
+        each = sum(_VP9_BYTES_PER_PIXEL if codec == "vp9" else _BYTES_PER_PIXEL for codec in codecs)
+        return _PROCESS_BYTES + width * height * each
 
     @property
     def steps(self) -> int:

@@ -84,6 +84,8 @@ def main() -> None:
             report(cause_of(error))
         else:
             report(None)
+        # A task's frames and encoders sit in reference cycles, and would pile up.
+        gc.collect()
 
 
 def _listen(orders: SimpleQueue[Any]) -> None:

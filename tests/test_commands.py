@@ -155,6 +155,6 @@ def test_a_character_without_a_font_is_named(run):
 
 
 def test_default_processes_fit_the_memory():
-    assert default_processes(cores=16, memory=10**12, pixels=2_000_000) == 16
-    assert default_processes(cores=16, memory=10**9, pixels=2_000_000) == 3
-    assert default_processes(cores=16, memory=10**9, pixels=33_000_000) == 1
+    assert default_processes(cores=16, memory=10**12, bytes_each=3 * 10**8) == 16
+    assert default_processes(cores=16, memory=10**9, bytes_each=3 * 10**8) == 3
+    assert default_processes(cores=16, memory=10**8, bytes_each=3 * 10**8) == 1
