@@ -1,6 +1,7 @@
 """Draws a range of frames once, into any number of encoders."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Protocol
 
@@ -36,18 +37,22 @@ def film(
     threads: int,
     advance: Callable[[], None],
 ) -> None:
-    writers: list[Writer] = []
-    for encoding, path in targets.items():
-        if encoding.codec != "gif":
-            writers.append(VideoWriter(path, picture, encoding, threads))
-            continue
-        writers.append(gif := GifWriter(path, picture, encoding, span.start))
-        if span.start:
-            pixels, _ = next(frames(picture, range(span.start - 1, span.start)))
-            gif.continue_from(pixels)
-    for pixels, damage in frames(picture, span):
-        for writer in writers:
-            writer.write(pixels, damage)
-        advance()
-    for writer in writers:
-        writer.close()
+    with ExitStack() as stack:
+        writers = [
+            stack.enter_context(closing(_writer(picture, span.start, encoding, path, threads)))
+            for encoding, path in targets.items()
+        ]
+        for pixels, damage in frames(picture, span):
+            for writer in writers:
+                writer.write(pixels, damage)
+            advance()
+
+
+def _writer(picture: Picture, first: int, encoding: Encoding, path: Path, threads: int) -> Writer:
+    if encoding.codec != "gif":
+        return VideoWriter(path, picture, encoding, threads)
+    writer = GifWriter(path, picture, encoding, first)
+    if first:
+        pixels, _ = next(frames(picture, range(first - 1, first)))
+        writer.continue_from(pixels)
+    return writer

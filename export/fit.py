@@ -62,6 +62,7 @@ def fit(
                 raise _TooLarge
 
         timeline = Timeline(choice.picture)
+        part.unlink(missing_ok=True)
         try:
             film(choice.picture, range(timeline.frames), {choice.encoding: part}, threads, advance)
         except _TooLarge:

@@ -186,7 +186,13 @@ def _path(value: object) -> str:
     text = values.text(value).strip().replace("\\", "/")
     if not text or any(unicodedata.category(character) == "Cc" for character in text):
         raise InputError(f"{quoted(value)} is not a path. Write it with / between folders.")
-    return os.path.expanduser(unicodedata.normalize("NFC", text))  # noqa: PTH111
+    text = unicodedata.normalize("NFC", text)
+    try:
+        os.fsencode(text)
+    except UnicodeError:
+        cause = f"This locale cannot write {quoted(value)} as a file name."
+        raise InputError(f"{cause} Set PYTHONUTF8=1, or drop the accents.") from None
+    return os.path.expanduser(text)  # noqa: PTH111
 
 
 def _name(value: object) -> str:

@@ -12,7 +12,7 @@ from puzzlereel.jobs import limits, runs
 from puzzlereel.jobs.formats import FORMATS, Format
 from puzzlereel.jobs.job import Job
 from puzzlereel.jobs.options import OptionError, Options, blaming
-from puzzlereel.puzzles.errors import quoted
+from puzzlereel.puzzles.errors import InputError, quoted
 from puzzlereel.puzzles.phrase import plain
 from puzzlereel.puzzles.puzzle import Puzzle
 from puzzlereel.puzzles.recursion import Move
@@ -93,8 +93,11 @@ def _jobs(
             budget=Budget(options.max_size, *frees) if options.max_size else None,
             subtitles=wanted.name == subtitled and _or_lecture(options.subtitles, options),
         )
-        with blaming("lecture" if options.lecture and not options.panel else "panel"):
+        try:
             Layout(job.picture)
+        except InputError as error:
+            instead = " Write --intro --subtitles in place of --lecture." if options.lecture else ""
+            raise OptionError("panel", f"{error}{instead}") from None
         with blaming("duration"):
             _ = job.timeline
         limits.check_length(job, bool(options.force))

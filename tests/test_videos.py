@@ -149,6 +149,12 @@ def test_max_size_fits_and_keeps_what_was_given(run, outputs, kind):
         assert file.duration == pytest.approx(4.6e6, abs=0.1e6)
 
 
+def test_max_size_uses_its_budget_after_attempts_that_were_given_up(outputs):
+    (output,) = outputs("render spinout 3 --max-size 100kB")
+    assert 65_000 < output["bytes"] <= 100_000
+    assert len(video_frames(output["path"])) == output["frames"]
+
+
 def test_max_size_that_cannot_be_met_writes_nothing(run):
     code, out, err = run("render hanoi 1 -f gif --max-size 2kB")
     assert (code, out, tree()) == (1, "", [])

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import BinaryIO, NamedTuple
 
-from puzzlereel.puzzles.checking import wording
-from puzzlereel.puzzles.checking.wording import Garbled, Total, Written
+from puzzlereel.puzzles.checking import records, wording
+from puzzlereel.puzzles.checking.wording import Garbled, Remark, Total, Written
 from puzzlereel.puzzles.decoding import decoded
 from puzzlereel.puzzles.errors import quoted
 from puzzlereel.puzzles.keys import Keys
@@ -17,6 +18,7 @@ from puzzlereel.puzzles.recursion import Move
 MAX_BYTES = 32_000_000
 MAX_LINES = 1_000_000
 MAX_LINE_LENGTH = 10_000
+MAX_LINES_BETWEEN_MOVES = 2_000
 
 _JSON_START = re.compile(r'[\s\ufeff]*(?:\[\s*)?\{\s*(?:"|$)')
 _JSON_PART = re.compile(r'\{[^{}\[]*\}|"total"\s*:\s*(\d{1,40})(?=\D)')
@@ -31,30 +33,33 @@ class Unreadable(Exception):
 
 class Entry(NamedTuple):
     line: int
-    meaning: Written | Total
+    meaning: Written | Total | Remark
 
 
 def entries(puzzle: Puzzle, stream: BinaryIO, seen: Callable[[str], None]) -> Iterator[Entry]:
     """Each move and total. `seen` is given every line."""
-    has_keys, understand, has_moved = isinstance(puzzle, Keys), wording.meaning, False
+    has_keys, last_move = isinstance(puzzle, Keys), 0
+    sheet: records.Sheet | None = None
     pieces = _pieces(stream, seen)
     for number, text in pieces:
-        if not has_moved and _JSON_START.match(text):
+        if not last_move and _JSON_START.match(text):
             yield from _json_entries(puzzle, chain([(number, text)], pieces))
             return
         if len(text.rstrip("\n")) > MAX_LINE_LENGTH:
             raise Unreadable(number, f"The line is over {MAX_LINE_LENGTH:,} characters long.")
-        if not has_moved and wording.is_csv_header(text):
-            understand = wording.csv_meaning  # type: ignore[assignment]
+        if number > last_move + MAX_LINES_BETWEEN_MOVES and text.strip():
+            raise Unreadable(number, f"No move in the last {MAX_LINES_BETWEEN_MOVES:,} lines.")
+        if not last_move and not sheet and (sheet := records.Sheet.under(puzzle, text)):
             continue
-        meaning = understand(text, has_keys)
+        meaning = sheet.meaning(text) if sheet else wording.meaning(text, has_keys)
         if isinstance(meaning, Garbled):
-            if has_moved or not meaning.is_heading:
+            if last_move or not meaning.is_heading:
                 example = puzzle.transcript_line(Move(1, int(has_keys), int(not has_keys)))
+                fix = "Fill in each column." if sheet else f"Write it like '{example}'."
                 cause = f"{quoted(text.strip())} looks like a move but cannot be read."
-                raise Unreadable(number, f"{cause} Write it like '{example}'.")
+                raise Unreadable(number, f"{cause} {fix}")
         elif meaning is not None:
-            has_moved |= isinstance(meaning, Written)
+            last_move = number if isinstance(meaning, Written) else last_move
             yield Entry(number, meaning)
 
 
@@ -108,13 +113,8 @@ def _expect_no_move(between: str, line: int) -> None:
 
 
 def _json_move(puzzle: Puzzle, text: str, line: int) -> Written:
-    try:
-        record = json.loads(text)
-        row = ",".join(["0", *(str(record[field]) for field in puzzle.record_fields)])
-    except (ValueError, KeyError):
-        row = "0"
-    meaning = wording.csv_meaning(row, isinstance(puzzle, Keys))
-    if not isinstance(meaning, Written):
-        fields = ", ".join(puzzle.record_fields)
-        raise Unreadable(line, f"{quoted(text)} is not a move with the fields {fields}.")
-    return meaning
+    with suppress(ValueError):
+        if move := records.written(puzzle, json.loads(text)):
+            return move
+    fields = ", ".join(puzzle.record_fields)
+    raise Unreadable(line, f"{quoted(text)} is not a move with the fields {fields}.")

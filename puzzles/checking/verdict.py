@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 from puzzlereel.puzzles.checking.reader import MAX_BYTES, Entry, Unreadable, entries, too_large
-from puzzlereel.puzzles.checking.wording import Total, Written
+from puzzlereel.puzzles.checking.wording import Remark, Total, Written
 from puzzlereel.puzzles.keys import Keys, turn
 from puzzlereel.puzzles.phrase import plain
 from puzzlereel.puzzles.puzzle import Puzzle
@@ -55,14 +55,17 @@ def check_stream(
 
     readings = _Readings(puzzle, start, kept is not None)
     closing: Entry | None = None
-    problem = None
+    problem, passed_over = None, ""
     try:
         for entry in entries(puzzle, stream, compare):
             if isinstance(entry.meaning, Total):
                 closing = entry
-                continue
-            closing = None
-            readings.follow(entry.meaning, entry.line)
+            elif not isinstance(entry.meaning, Remark):
+                closing = None
+                readings.follow(entry.meaning, entry.line)
+            elif readings.chosen.made and not (readings.chosen.refusal or passed_over):
+                # If it was meant as a move, it explains whatever goes wrong next.
+                passed_over = f" Line {entry.line} was not taken for a move."
             if readings.is_settled and readings.chosen.refusal:
                 break
     except Unreadable as error:
@@ -72,10 +75,12 @@ def check_stream(
     if kept is not None:
         kept += reading.kept
     if reading.refusal:
-        return replace(reading.refusal, reason=reading.refusal.reason + readings.hint)
+        return replace(reading.refusal, reason=reading.refusal.reason + readings.hint + passed_over)
     if problem:
         return Result("", "unreadable", reading.made, line=problem.line, reason=str(problem))
     result = _outcome(puzzle, reading, solution.total, exact and next(required, None) is None)
+    if result.verdict == "unsolved":
+        result = replace(result, reason=result.reason + passed_over)
     if closing and isinstance(closing.meaning, Total) and closing.meaning.moves != reading.made:
         wrong = (
             f"The closing total says {closing.meaning.moves}, but the moves come to {reading.made}."

@@ -30,15 +30,21 @@ class Garbled(NamedTuple):
     """Whether it could be a heading instead, were it above the first move."""
 
 
-Meaning = Written | Total | Garbled | None
+class Remark(NamedTuple):
+    """A line with numbers that does not look like a move."""
+
+
+Meaning = Written | Total | Garbled | Remark | None
 
 _ESCAPES = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>])"
 )
-_ARROW = re.compile(r"[-=–—]+\s*>|[→⇒➔➜⟶]")
-_STATE = re.compile(r"\[[\[\]\d\s,;]*\]")
+_ARROW = re.compile(r"[-=–—]{1,9}\s?>|[→⇒➔➜⟶]")
+_STATE = re.compile(r"\[[\[\]\d\s,;]{0,300}\]")
 _PROMPT = re.compile(r"\s*(?:\([^)]*\)\s*)?(?:ps [a-z/]|[a-z]:\\|\[?[\w.-]+@[\w.-]+|[$%❯➜] |>>> )")
 
+_LONGEST_MOVE = 400
+"""No move is this long, and the patterns stay quick on what is left."""
 _NUMBER = r"\d{1,30}"
 _NUMBERING = rf"(?:(?:(?:step|move|turn|passo|movimento|jogada|giro|n|no) )?{_NUMBER} (?:[o:] )*)?"
 _MOVE_VERB = "move|moved|moving|moves|mova|mover|movo|movendo|movido|moveu|leve|movimente|take"
@@ -56,7 +62,6 @@ _TOWER_MOVES = [
     ),
     re.compile(rf"(?:{_NUMBER} : )?()(\d|[a-h]) (\d|[a-h])"),
 ]
-_TOWER_ROW = re.compile(rf"{_NUMBER} ({_NUMBER}) ({_NUMBER}|[a-h]) ({_NUMBER}|[a-h])")
 
 _TURN_VERB = "turn|turned|turning|flip|rotate|toggle|gire|girar|gira|girando|vire|virar|vira|move"
 _KEY = "key|chave|peca|botao"
@@ -72,18 +77,17 @@ _KEY_MOVE = re.compile(
     rf"{_NUMBERING}({_TURN_VERB}|{_STATE_VERB}(?= (?:the |a )?(?:{_KEY})))"
     rf" (?:: )?(?:(?:the|a|o) )?(?:(?:{_KEY}) )?({_NUMBER})((?: (?:to|para|:|{_STATE_WORD}))*)"
 )
-_KEY_ROW = re.compile(rf"{_NUMBER} ({_NUMBER}) ([oc])")
 
 _STEPS = "moves?|movements|steps|turns|movimentos?|passos?|giros|jogadas"
 _TOTAL = re.compile(
-    rf"\b(?:total[a-z ]*?|(?:{_STEPS})(?<=s)[a-z ]*?)(?: :)? ({_NUMBER})(?: (?:{_STEPS}))?$"
+    rf"\b(?:total[a-z ]{{0,30}}?|(?:{_STEPS})(?<=s)[a-z ]{{0,30}}?)(?: :)? ({_NUMBER})(?: (?:{_STEPS}))?$"
     rf"|(?:^| )({_NUMBER}) (?:{_STEPS})(?: (?:in|no) total)?$"
 )
 _MOVE_SIGNS = re.compile(
     rf"\b(?:{_DISC}|{_KEY}|turn|gire|vire) \d"
-    rf"|\b(?:{_POLE_WORD}) (?:\d|[a-h]\b).*\b(?:{_TO}) "
+    rf"|\b(?:{_POLE_WORD}) (?:\d|[a-h]\b).{{0,30}}\b(?:{_TO}) "
     rf"|\b(?:\d+|[b-h]) (?:to|para) (?:\d+|[a-h])\b|^{_NUMBERING}(?:\d+|[a-h]) to\b"
-    rf"|\b(?:{_FROM}) (?:{_POLE_WORD}|\d|[a-h])\b.*\b(?:{_TO})\b"
+    rf"|\b(?:{_FROM}) (?:{_POLE_WORD}|\d|[a-h])\b.{{0,30}}\b(?:{_TO})\b"
 )
 _ROW_OF_NUMBERS = re.compile(r"\s*\d{1,7}(?:[\s,;]+(?:\d{1,2}|[a-ho])){1,4}[\s,;]*")
 _HEADING_SIGNS = re.compile(r"\b(?:discs|disks|discos|keys|chaves|solution|solucao|hanoi)\b")
@@ -92,11 +96,11 @@ _VERBS = ("move", "mova", "mover", "turn", "gire", "girar", "vire")
 
 @lru_cache(maxsize=4096)
 def meaning(line: str, has_keys: bool) -> Meaning:
-    """What a line says; None for blank lines, prompts, names, positions and other such noise."""
+    """What a line says; None for blank lines, prompts, names and positions."""
     line = _plain(line)
     if _PROMPT.match(line) and not re.search(rf"\b(?:{_DISC}|turn) \d", line):
         return None
-    words = _words(line)
+    words = _words(line)[:_LONGEST_MOVE]
     read = _key_move if has_keys else _tower_move
     if written := read(words):
         return written
@@ -111,21 +115,7 @@ def meaning(line: str, has_keys: bool) -> Meaning:
         has_digit = any(character.isdigit() for character in words)
         is_heading = _HEADING_SIGNS.search(words) or (not has_digit and line.rstrip()[-1] == ":")
         return Garbled(bool(is_heading))
-    return None
-
-
-def is_csv_header(line: str) -> bool:
-    return _words(_plain(line)) in ("move disc from to", "move key turn")
-
-
-def csv_meaning(line: str, has_keys: bool) -> Meaning:
-    """A row under our own CSV header, whichever separator a spreadsheet saved it with."""
-    words = _words(_plain(line))
-    if has_keys and (row := _KEY_ROW.fullmatch(words)):
-        return Written(int(row[1]), None, _STATES[row[2]])
-    if not has_keys and (row := _TOWER_ROW.fullmatch(words)):
-        return _trip(*row.groups())
-    return Garbled() if words[:1].isdigit() else meaning(line, has_keys)
+    return Remark() if re.search(r"\d", words) and not is_position else None
 
 
 def _plain(line: str) -> str:
