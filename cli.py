@@ -2,23 +2,22 @@
 
 import os
 import re
-import signal
 import sys
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any
 
 import typer
 
 from puzzlereel.jobs import runs, values
 from puzzlereel.jobs.destinations import DEFAULT_FOLDER, plan_render
-from puzzlereel.jobs.options import FILES, RUNNING, SPECS, OptionError, blaming
+from puzzlereel.jobs.options import FILES, RUNNING, SPECS, blaming
 from puzzlereel.jobs.runner import Manner
 from puzzlereel.puzzles.catalog import PUZZLES
-from puzzlereel.puzzles.errors import InputError, cause_of
 from puzzlereel.puzzles.transcript import TRANSCRIPT_FORMATS
-from puzzlereel.terminal.parameters import GroupedHelp, flag_name, options_from, takes_options
+from puzzlereel.terminal.exits import clean_exit
+from puzzlereel.terminal.parameters import GroupedHelp, options_from, takes_options
 from puzzlereel.terminal.rendering import carry_out
-from puzzlereel.terminal.streams import prepare_streams, say, table, write_lines
+from puzzlereel.terminal.streams import prepare_streams, table, write_lines
 
 app = typer.Typer(
     help="Turn recursive puzzles into lecture videos, GIFs and slides.",
@@ -200,40 +199,13 @@ def _processes(jobs: str | None) -> int | None:
         return None if jobs is None else values.whole(1)(jobs)
 
 
-class _Stopped(BaseException):
-    """Carries a signal's number out through every clean-up."""
-
-
-def _stop(number: int, _frame: object) -> NoReturn:
-    # A second Ctrl-C must not cut the clean-up short.
-    for other in _STOP_SIGNALS:
-        signal.signal(other, signal.SIG_IGN)
-    raise _Stopped(number)
-
-
-_STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
-
-
-def main() -> NoReturn:
+def main() -> None:
     prepare_streams()
+    # Joining needs numpy, whose pool of threads takes time to start and is never used.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for number in _STOP_SIGNALS:
-        # Under nohup, a hang-up stays ignored.
-        if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _stop)
-    try:
+    with clean_exit():
         _refuse_negative_size(sys.argv[1:])
         app(prog_name="puzzlereel")
-    except _Stopped as stopped:
-        say("Stopped. Finished files are kept.")
-        sys.exit(128 + stopped.args[0])
-    except OptionError as error:
-        say(f"Error: {flag_name(error.key)}: {error.message}")
-        sys.exit(2)
-    except (InputError, OSError, MemoryError) as error:
-        say(f"Error: {cause_of(error)}")
-        sys.exit(2 if isinstance(error, InputError) else 1)
-    sys.exit(0)
 
 
 def _refuse_negative_size(arguments: list[str]) -> None:

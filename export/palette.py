@@ -13,7 +13,7 @@ CLEAR = 0
 """The index that leaves a pixel as the last frame had it."""
 
 _BLENDS = ((1 / 3, 2 / 3), (1 / 2,), ())
-COARSEST = len(_BLENDS) - 1
+"""The shares at which two colours that meet are mixed, for each coarseness."""
 _TOO_CLOSE = 20
 
 

@@ -38,13 +38,15 @@ def codec_settings(picture: Picture, encoding: Encoding) -> tuple[str, str, dict
             "lag-in-frames": "0",
         }
         return "libvpx-vp9", f"yuv{alpha}420p", {**options, "g": keyframes}
-    qp = {"draft": 33, "standard": 24, "master": 10}[quality]
+    qp = {"draft": 33, "standard": 22, "master": 10}[quality]
     # Pieces move by whole pixels, so a wide whole-pixel search finds them, and nothing finer helps.
     search = f"me=umh:merange={min(max(picture.size) // 15, 256)}:stitchable=1"
-    options = {"preset": "ultrafast", "qp": str(qp), "x264-params": f"cabac=1:{search}"}
+    # Decimating small residues would leave faint specks where a piece has been.
+    tools = f"cabac=1:dct-decimate=0:{search}"
+    options = {"preset": "ultrafast", "qp": str(qp), "x264-params": tools}
     if encoding.coarseness:
         # A size budget is worth a slower encoder before it costs any quality.
-        qp = min(qp + 3 * (encoding.coarseness - 1), 51)
+        qp = min(qp + round(3.5 * (encoding.coarseness - 1)), 51)
         tools = f"bframes=0:scenecut=0:ref=1:{search}"
         options = {"preset": "faster", "qp": str(qp), "x264-params": tools}
         keyframes = str(round(picture.fps * 6 * _KEYFRAME_SECONDS))

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path, PureWindowsPath
@@ -14,18 +13,16 @@ from puzzlereel.jobs.formats import Format
 from puzzlereel.jobs.gallery import GALLERY_NAME
 from puzzlereel.jobs.options import SPECS, OptionError, Options, blaming, parse_option
 from puzzlereel.jobs.planning import Plan, plan
+from puzzlereel.jobs.toml_file import read_toml
 from puzzlereel.puzzles.catalog import find_puzzle
-from puzzlereel.puzzles.decoding import decoded
 from puzzlereel.puzzles.errors import InputError, quoted, suggestion
 from puzzlereel.puzzles.puzzle import Puzzle
 
 VERSION = 1
-MAX_CHARACTERS = 1_000_000
 MAX_OUTPUTS = 500
 DEFAULT_NAME = "{puzzle}-{n}"
 
 _MOST_ERRORS = 20
-_CURLY_QUOTES = "“”‘’„"
 _TOP_KEYS = ("version", "output", "defaults", "render")
 _RIVALS = {"pace": "duration", "duration": "pace"}
 
@@ -47,7 +44,7 @@ class _Course:
     def __init__(self, file: Path, force: bool) -> None:
         self.errors: list[str] = []
         self.plan, self._file, self._force = Plan(), file, force
-        top = self._tidied("top level", _document(file), _TOP_KEYS)
+        top = self._tidied("top level", read_toml(file), _TOP_KEYS)
         self._try("top level", "version", lambda: _check_version(top.get("version", VERSION)))
         output = self._try("top level", "output", lambda: _path(top.get("output", DEFAULT_FOLDER)))
         self.folder = file.parent / (output or DEFAULT_FOLDER)
@@ -142,36 +139,6 @@ class _Course:
             self._writers[identity(path)] = where
         self.plan.jobs += planned.jobs
         self.plan.notes += (f"{where}: {note}" for note in planned.notes)
-
-
-def _document(file: Path) -> dict[str, object]:
-    try:
-        with file.open("rb") as stream:
-            text = decoded(stream).read(MAX_CHARACTERS + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {quoted(file, 200)}: {error.strerror}.") from None
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"{file} is over {MAX_CHARACTERS // 10**6} MB. Split it in two.")
-    # Text pasted from a web page brings no-break spaces, which TOML takes only inside quotes.
-    tidy = re.sub(
-        r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|([\u00a0\u202f])|[\ufeff\u200b\x1a]""",
-        lambda found: found[1] or " " * bool(found[2]),
-        text,
-    )
-    try:
-        return tomllib.loads(tidy)
-    except (ValueError, RecursionError) as error:
-        found = re.search(r"line (\d+)", str(error))
-        lines = text.rstrip("\n").split("\n")
-        number = min(int(found[1]), len(lines)) if found else len(lines)
-        line = lines[number - 1].strip()
-        if any(quote in line for quote in _CURLY_QUOTES):
-            cause = 'has curly quotes. Retype them as straight ones, ", in a plain text editor.'
-        elif "\\" in line:
-            cause = "has a backslash. Use / in paths, or put the text in 'single quotes'."
-        else:
-            cause = f"is not valid TOML: {str(error).split(' (at ')[0][:80]}. Text goes in quotes."
-        raise InputError(f"{file}, line {number}: {quoted(line)} {cause}") from None
 
 
 def _check_version(version: object) -> None:

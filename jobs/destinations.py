@@ -35,6 +35,7 @@ _OTHER_MEDIA = {
 
 
 def file_in(folder: Path, stem: str, wanted: Format) -> Path:
+    stem = stem.removesuffix(f".{wanted.name}")
     return folder / (stem if wanted.name == "png" else f"{stem}.{wanted.name}")
 
 

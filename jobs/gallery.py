@@ -2,14 +2,14 @@
 
 import os
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from html import escape
-from math import log10
 from pathlib import Path
 from urllib.parse import quote
 
 from puzzlereel.export.encoding import size_text
 from puzzlereel.export.markup import css_colors, filled
+from puzzlereel.export.plot import plot
 from puzzlereel.jobs.job import Job, Outcome
 from puzzlereel.jobs.limits import length_text
 from puzzlereel.jobs.workspace import publish
@@ -112,30 +112,6 @@ def _section(puzzle: Puzzle, shown: list[tuple[int, str]], language: Language) -
         f'<div class="cards">{"".join(markup for _, markup in shown)}</div>'
         f'<div class="growth"><figure><figcaption>{caption}</figcaption>'
         f'<svg viewBox="0 0 480 230" role="img" aria-label="{caption}">'
-        f"{''.join(_plot(moves, sizes, is_log))}</svg></figure>"
+        f"{''.join(plot(moves, sizes, is_log))}</svg></figure>"
         f"<table><tr><th>n</th><th>{words.MOVES.say(language)}</th></tr>{rows}</table></div></section>"
     )
-
-
-def _plot(moves: list[int], marked: list[int], is_log: bool) -> Iterator[str]:
-    last = len(moves) - 1
-
-    def x(n: int) -> str:
-        return f"{60 + 400 * n / last:.1f}"
-
-    def y(count: float) -> str:
-        share = log10(max(count, 1)) / log10(moves[-1]) if is_log else count / moves[-1]
-        return f"{200 - 185 * share:.1f}"
-
-    powers = range(0, int(log10(moves[-1])) + 1, int(log10(moves[-1])) // 5 + 1)
-    ticks = {10**p: f"1e{p}" if p > 3 else 10**p for p in powers}
-    for count, text in (
-        ticks if is_log else {c: c for c in (0, moves[-1] // 2, moves[-1])}
-    ).items():
-        yield f'<path class="grid" d="M60 {y(count)}H460"/>'
-        yield f'<text x="50" y="{y(count)}" dy="4" text-anchor="end">{text}</text>'
-    for n in range(0, last + 1, last // 12 + 1):
-        yield f'<text x="{x(n)}" y="222" text-anchor="middle">{n}</text>'
-    yield f'<polyline points="{" ".join(f"{x(n)},{y(count)}" for n, count in enumerate(moves))}"/>'
-    for n in marked:
-        yield f'<circle cx="{x(n)}" cy="{y(moves[n])}" r="4"/>'

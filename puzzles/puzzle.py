@@ -7,8 +7,8 @@ from enum import Enum, auto
 from typing import ClassVar, NamedTuple
 
 from puzzlereel.puzzles.errors import InputError
-from puzzlereel.puzzles.phrase import Phrase, plain
-from puzzlereel.puzzles.recursion import Call, Move, Position, position_after
+from puzzlereel.puzzles.phrase import Phrase
+from puzzlereel.puzzles.recursion import Call, Move, Position
 
 MAX_PIECES = 64
 
@@ -94,11 +94,6 @@ class Puzzle(ABC):
     @abstractmethod
     def record(self, move: Move) -> tuple[int | str, ...]:
         """A move's values for JSON and CSV, in the order of `record_fields`."""
-
-    def apply(self, position: Position, move: Move) -> Position:
-        if fault := self.fault(position, move):
-            raise InputError(plain(fault.rule.en))
-        return position_after(position, move)
 
     def top_call(self, start: Position) -> Call:
         if start == self.start(len(start)):

@@ -58,7 +58,7 @@ class Timeline:
                     f"The opening and the ending alone take {float(held / picture.fps):.3g} s."
                     f" Give a --duration of {floor(held / picture.fps) + 1} or more."
                 )
-            self.step_frames = Fraction(spare, self.step_count or 1)
+            self.step_frames = Fraction(spare or 1, self.step_count or 1)
         if self.step_count == 0:
             self._move_frames = 0
             closing[-1] = (closing[-1][0], closing[-1][1] + spare / picture.fps)

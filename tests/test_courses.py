@@ -1,4 +1,5 @@
 import json
+import os
 import re
 from pathlib import Path
 from urllib.parse import unquote
@@ -147,6 +148,16 @@ def test_resume_skips_and_the_gallery_spares_another_page(run, outputs):
     assert "somebody else's page" in run(f"{line} --gallery")[2]
     assert Path("output/index.html").read_text() == "<p>My course</p>"
     assert [output["status"] for output in outputs(line)] == ["skipped"] * 2
+
+
+def test_resume_knows_what_a_plain_render_finished(outputs):
+    try:
+        os.setxattr(".", "user.probe", b"")
+    except (AttributeError, OSError):
+        pytest.skip("this disk has no extended attributes")
+    outputs(f"render hanoi 0 {SMALL}")
+    resumed = outputs(f"render hanoi 0-1 {SMALL} --resume")
+    assert [output["status"] for output in resumed] == ["skipped", "rendered"]
 
 
 def test_finished_ranges_survive_kill_9(outputs):

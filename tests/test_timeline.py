@@ -39,6 +39,12 @@ def test_a_fractional_pace_does_not_drift():
     assert timeline.seconds == 3 + Fraction(2186, 2)
 
 
+def test_a_solved_puzzle_fills_any_duration():
+    for seconds in (3, 7):
+        timeline = Timeline(picture("hanoi", 0, duration=Fraction(seconds)))
+        assert len(list(timeline.poses())) == 10 * seconds
+
+
 def test_a_time_lapse_keeps_one_caption():
     timeline = Timeline(picture("hanoi", 20, duration=Fraction(30)))
     lapse = [beat for beat in timeline.beats() if beat.act is Act.LAPSE]

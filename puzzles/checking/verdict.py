@@ -1,20 +1,17 @@
 """Replays a transcript and says what it amounts to."""
 
 import os
-import re
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 from puzzlereel.puzzles.checking.reader import MAX_BYTES, Entry, Unreadable, entries, too_large
-from puzzlereel.puzzles.checking.wording import Remark, Total, Written
-from puzzlereel.puzzles.keys import Keys, turn
-from puzzlereel.puzzles.phrase import plain
+from puzzlereel.puzzles.checking.readings import Reading, Readings
+from puzzlereel.puzzles.checking.wording import Remark, Total
 from puzzlereel.puzzles.puzzle import Puzzle
-from puzzlereel.puzzles.recursion import Move, Position, position_after
+from puzzlereel.puzzles.recursion import Move, Position
 from puzzlereel.puzzles.steps import Solution
-from puzzlereel.puzzles.towers import top_disc
 from puzzlereel.puzzles.transcript import text_lines
 
 STDIN = "-"
@@ -53,7 +50,7 @@ def check_stream(
         nonlocal exact
         exact = exact and line.removesuffix("\n") == next(required, None)
 
-    readings = _Readings(puzzle, start, kept is not None)
+    readings = Readings(puzzle, start, kept is not None)
     closing: Entry | None = None
     problem, passed_over = None, ""
     try:
@@ -74,8 +71,9 @@ def check_stream(
     reading = readings.chosen
     if kept is not None:
         kept += reading.kept
-    if reading.refusal:
-        return replace(reading.refusal, reason=reading.refusal.reason + readings.hint + passed_over)
+    if refusal := reading.refusal:
+        reason = refusal.rule + readings.hint + passed_over
+        return Result("", "illegal", reading.made, False, reading.made + 1, refusal.line, reason)
     if problem:
         return Result("", "unreadable", reading.made, line=problem.line, reason=str(problem))
     result = _outcome(puzzle, reading, solution.total, exact and next(required, None) is None)
@@ -95,7 +93,7 @@ def _opened(file: str) -> BinaryIO:
     return Path(file).open("rb")
 
 
-def _outcome(puzzle: Puzzle, reading: "_Reading", fewest: int, exact: bool) -> Result:
+def _outcome(puzzle: Puzzle, reading: Reading, fewest: int, exact: bool) -> Result:
     made, position = reading.made, reading.position
     if position != puzzle.goal(len(position)):
         if not made:
@@ -108,70 +106,3 @@ def _outcome(puzzle: Puzzle, reading: "_Reading", fewest: int, exact: bool) -> R
         return Result("", "solved", made, reason=reason)
     reason = "The text matches" if exact else "The text differs from"
     return Result("", "optimal", made, exact, reason=f"{reason} the required output.")
-
-
-class _Reading:
-    """The moves replayed with the poles numbered from `base`."""
-
-    def __init__(self, puzzle: Puzzle, start: Position, base: int, keeps: bool) -> None:
-        self._puzzle, self._base, self._keeps = puzzle, base, keeps
-        self.position, self.made = start, 0
-        self.kept: list[Move] = []
-        self.refusal: Result | None = None
-
-    def follow(self, written: Written, line: int) -> None:
-        if self.refusal:
-            return
-        move = self._move(written)
-        if self._keeps:
-            self.kept.append(move)
-        if fault := self._puzzle.fault(self.position, move):
-            rule = re.sub(
-                r"(?<=pole )-?\d+", lambda pole: self._name(int(pole[0]), written), fault.rule.en
-            )
-            self.refusal = Result(
-                "", "illegal", self.made, False, self.made + 1, line, f"{plain(rule)}."
-            )
-        else:
-            self.position, self.made = position_after(self.position, move), self.made + 1
-
-    def _move(self, written: Written) -> Move:
-        piece, source, target, lettered = written
-        if source is None or target is None:
-            key = piece or 0
-            state = self.position[key - 1] if 1 <= key <= len(self.position) else 1
-            return turn(key, 1 - state if target is None else target)
-        base = 0 if lettered else self._base
-        disc = top_disc(self.position, source - base) if piece is None else piece
-        return Move(disc, source - base, target - base)
-
-    def _name(self, pole: int, written: Written) -> str:
-        return chr(ord("A") + pole) if written.lettered else str(pole + self._base)
-
-
-class _Readings:
-    """Poles from 0 and from 1, side by side, until the file shows which it means."""
-
-    def __init__(self, puzzle: Puzzle, start: Position, keeps: bool) -> None:
-        self._from_0, self._from_1 = (_Reading(puzzle, start, base, keeps) for base in (0, 1))
-        self._highest_from_1 = puzzle.places
-        self._names_highest = False
-        self.is_settled = isinstance(puzzle, Keys)
-
-    def follow(self, written: Written, line: int) -> None:
-        poles = (written.source, written.target)
-        self.is_settled |= 0 in poles or written.lettered
-        self._names_highest |= self._highest_from_1 in poles
-        self._from_0.follow(written, line)
-        if not self.is_settled:
-            self._from_1.follow(written, line)
-
-    @property
-    def chosen(self) -> _Reading:
-        return self._from_1 if self._names_highest and not self.is_settled else self._from_0
-
-    @property
-    def hint(self) -> str:
-        if self.is_settled or self._names_highest:
-            return ""
-        return f" Poles were counted from 0, as no move names pole {self._highest_from_1}."

@@ -80,7 +80,8 @@ _KEY_MOVE = re.compile(
 
 _STEPS = "moves?|movements|steps|turns|movimentos?|passos?|giros|jogadas"
 _TOTAL = re.compile(
-    rf"\b(?:total[a-z ]{{0,30}}?|(?:{_STEPS})(?<=s)[a-z ]{{0,30}}?)(?: :)? ({_NUMBER})(?: (?:{_STEPS}))?$"
+    rf"\b(?:total[a-z ]{{0,30}}?|(?:{_STEPS})(?<=s)[a-z ]{{0,30}}?)"
+    rf"(?: :)? ({_NUMBER})(?: (?:{_STEPS}))?$"
     rf"|(?:^| )({_NUMBER}) (?:{_STEPS})(?: (?:in|no) total)?$"
 )
 _MOVE_SIGNS = re.compile(

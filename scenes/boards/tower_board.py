@@ -146,7 +146,8 @@ class TowerBoard(BoardPart):
         flight = Flight(geometry, start, (x, min(y + geometry.level / 2, geometry.clear_y)))
         beside = copysign(geometry.disc_width(disc) / 2 + geometry.label_size, x - start[0])
         if step.fault.obstacle is Obstacle.ON_ARRIVAL:
-            reach, beside = 1.0, -beside
+            # As the disc leaves, the cross takes the place that it was refused.
+            reach, beside = 1.0, -beside * (1 - ease(progress, 0.78, 0.9))
         else:
             reach = flight.share_of_arch(0.25)
         seats[disc - 1] = flight.at(reach * there_and_back(progress))

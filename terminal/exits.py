@@ -1,0 +1,45 @@
+"""Turns errors and signals into one message and an exit code."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+from puzzlereel.jobs.options import OptionError
+from puzzlereel.puzzles.errors import InputError, cause_of
+from puzzlereel.terminal.parameters import flag_name
+from puzzlereel.terminal.streams import say
+
+FAILED, BAD_INPUT = 1, 2
+_STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
+
+class _Stopped(BaseException):
+    """Carries a signal's number out through every clean-up."""
+
+
+def _stop(number: int, _frame: object) -> NoReturn:
+    # A second Ctrl-C must not cut the clean-up short.
+    for other in _STOP_SIGNALS:
+        signal.signal(other, signal.SIG_IGN)
+    raise _Stopped(number)
+
+
+@contextmanager
+def clean_exit() -> Iterator[None]:
+    for number in _STOP_SIGNALS:
+        # Under nohup, a hang-up stays ignored.
+        if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
+    try:
+        yield
+    except _Stopped as stopped:
+        say("Stopped. Finished files are kept.")
+        sys.exit(128 + stopped.args[0])
+    except OptionError as error:
+        say(f"Error: {flag_name(error.key)}: {error.message}")
+        sys.exit(BAD_INPUT)
+    except (InputError, OSError, MemoryError) as error:
+        say(f"Error: {cause_of(error)}")
+        sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
