@@ -43,12 +43,11 @@ def assemble(job: Job, space: Workspace) -> Outcome:
                 staged[job.path / name].write_bytes(content)
         else:
             _write(job, motion, stills, movie, made)
-        if job.subtitles:
-            texts = subtitles.srt, subtitles.vtt, subtitles.youtube_chapters
-            for target, lines in zip(job.sidecars, texts, strict=True):
-                if text := "".join(lines(timeline)):
-                    staged[target] = space.scratch / target.suffix
-                    staged[target].write_bytes(text.encode())
+        texts = subtitles.srt(timeline), subtitles.vtt(timeline)
+        chapters = subtitles.youtube_chapters(job.timeline) if job.subtitles else []
+        for target, lines in zip(job.sidecars, (*texts, chapters), strict=False):
+            staged[target] = space.scratch / target.suffix
+            staged[target].write_bytes("".join(lines).encode())
         for target, path in staged.items():
             publish(path, target)
     finally:

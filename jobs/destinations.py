@@ -1,6 +1,7 @@
 """Where outputs go, and whether they can go there."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -18,20 +19,7 @@ from puzzlereel.puzzles.puzzle import Puzzle
 
 DEFAULT_FOLDER = "output"
 _LONGEST_NAME = 255
-_OTHER_MEDIA = {
-    "avi",
-    "mkv",
-    "m4v",
-    "wmv",
-    "mpg",
-    "mpeg",
-    "jpg",
-    "jpeg",
-    "svg",
-    "webp",
-    "ppt",
-    "mp3",
-}
+_LIKE_AN_EXTENSION = re.compile(r"[a-z][a-z0-9]{1,3}")
 
 
 def file_in(folder: Path, stem: str, wanted: Format) -> Path:
@@ -49,8 +37,9 @@ def plan_render(name: str, n: object, output: str, options: Options) -> tuple[Pl
     path = Path(os.path.expanduser(output))  # noqa: PTH111 (Path's version raises on ~nobody)
     extension = path.suffix.lower().removeprefix(".")
     is_folder = output.endswith(("/", os.sep)) or os.path.isdir(path)  # noqa: PTH112
-    if not is_folder and extension in _OTHER_MEDIA:
-        raise OptionError("output", f"There is no format {extension}. Use {', '.join(FORMATS)}.")
+    if not is_folder and extension not in FORMATS and _LIKE_AN_EXTENSION.fullmatch(extension):
+        fix = f"Use one of {', '.join(FORMATS)}, or end a folder's name with /."
+        raise OptionError("output", f"There is no format {extension}. {fix}")
     if is_folder or extension not in FORMATS:
 
         def in_folder(puzzle: Puzzle, n: int, wanted: Format) -> Path:

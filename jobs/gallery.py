@@ -83,9 +83,7 @@ def _card(outcomes: list[Outcome], preview: bytes, folder: Path, language: Langu
         if job.format.stills:
             length = counted(job.timeline.still_count, _PAGE, _PAGES, language)
         extras = "".join(
-            f' <a href="{address(path)}">{path.suffix[1:]}</a>'
-            for path in job.sidecars
-            if path.exists()
+            f' <a href="{address(path)}">{path.suffix[1:]}</a>' for path in job.sidecars
         )
         rows.append(
             f'<tr><th><a href="{links[-1]}">{name}</a>{extras}</th>'

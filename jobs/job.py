@@ -9,11 +9,12 @@ from typing import Literal
 
 from puzzlereel.export.encoding import Budget, Quality
 from puzzlereel.export.png import page_name
+from puzzlereel.export.subtitles import youtube_chapters
 from puzzlereel.jobs.formats import Format
 from puzzlereel.scenes.picture import Picture
 from puzzlereel.scenes.timeline import Timeline
 
-SIDECARS = (".srt", ".vtt", ".chapters.txt")
+CHAPTERS_SUFFIX = ".chapters.txt"
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,13 @@ class Job:
         count = self.timeline.still_count
         return [self.path / page_name(index, count) for index in range(count)]
 
-    @property
+    @cached_property
     def sidecars(self) -> list[Path]:
-        suffixes = SIDECARS if self.subtitles else ()
-        return [self.path.with_name(self.path.stem + suffix) for suffix in suffixes]
+        """The subtitles, and then the chapters if the video is long enough to have them."""
+        if not self.subtitles:
+            return []
+        suffixes = [".srt", ".vtt", *[CHAPTERS_SUFFIX] * bool(youtube_chapters(self.timeline))]
+        return [self.path.with_suffix(suffix) for suffix in suffixes]
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,5 +1,6 @@
 """Turns a request into checked jobs, drawing and writing nothing."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -10,7 +11,7 @@ from puzzlereel.export.encoding import Budget
 from puzzlereel.export.subtitles import youtube_chapters
 from puzzlereel.jobs import limits, runs
 from puzzlereel.jobs.formats import FORMATS, Format
-from puzzlereel.jobs.job import Job
+from puzzlereel.jobs.job import CHAPTERS_SUFFIX, Job
 from puzzlereel.jobs.options import OptionError, Options, blaming
 from puzzlereel.puzzles.errors import InputError, quoted
 from puzzlereel.puzzles.phrase import plain
@@ -118,10 +119,11 @@ def _notes(jobs: list[Job], options: Options) -> Iterator[str]:
         yield f"Subtitles are written only beside {', '.join(_SUBTITLED)}."
     for job in jobs:
         if job.subtitles and not youtube_chapters(job.timeline):
+            old = job.path.with_suffix(CHAPTERS_SUFFIX)
             yield (
                 f"{job.path.name} is too short for YouTube chapters, which must be three or more"
                 " of at least 10 s each. It gets no chapters file."
-            )
+            ) + f" {old.name} is from another video." * os.path.lexists(old)
         if (refused := job.timeline.run.refused) and refused.fault:
             yield f"Move {refused.number} is illegal: {plain(refused.fault.rule.en)}."
     if options.title and not options.title.isascii():

@@ -74,7 +74,7 @@ def _entry(outcome: Outcome) -> dict[str, object]:
 
 def _digest(job: Job) -> str:
     whole = hashlib.sha256()
-    for path in (*job.files, *filter(Path.exists, job.sidecars)):
+    for path in (*job.files, *job.sidecars):
         with path.open("rb") as file:
             whole.update(hashlib.file_digest(file, "sha256").digest())
     return whole.hexdigest()

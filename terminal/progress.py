@@ -51,7 +51,7 @@ class Reporter(Observer):
             return
         job = outcome.job
         details = [f"{length_of(outcome)}, {size_text(outcome.bytes)}", outcome.message]
-        if sidecars := [path.name for path in job.sidecars if path.exists()]:
+        if sidecars := [path.name for path in job.sidecars]:
             details.append(f"with {', '.join(sidecars)}")
         self.note(f"Wrote {job.path} ({'; '.join(filter(None, details))})")
 

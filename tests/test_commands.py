@@ -103,6 +103,7 @@ def test_what_people_type(key, typed, clean):
         ("render hanoi 3 --size 8000x8000", "8K"),
         ("render hanoi 3 -f gif --fps 60", "50"),
         ("render hanoi 3 -f avi", "mp4, gif"),
+        ("render hanoi 3 -o a.mp5", "no format mp5"),
         ("render hanoi 2-3 -o a.mp4", "Give a folder"),
         ("render hanoi 3 -f gif -o a.mp4", "does not end in .gif"),
         (f"render hanoi 3 -o {sys.executable}/x", "is not a folder"),
