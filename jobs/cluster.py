@@ -37,8 +37,7 @@ class ClusterExecutor:
                 " or in a checkout run scripts/setup dev."
             ) from None
         # Dask logs its retries with tracebacks; what matters is reported in one line below.
-        for name in ("distributed", "tornado", "asyncio"):
-            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        logging.disable()
         try:
             with warnings.catch_warnings(action="ignore"):
                 # Given no address, Dask would start a cluster of its own.
