@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -106,7 +105,7 @@ def test_what_people_type(key, typed, clean):
         ("render hanoi 3 -o a.mp5", "no format mp5"),
         ("render hanoi 2-3 -o a.mp4", "Give a folder"),
         ("render hanoi 3 -f gif -o a.mp4", "does not end in .gif"),
-        (f"render hanoi 3 -o {sys.executable}/x", "is not a folder"),
+        ("render hanoi 3 -o /dev/null/x", "is not a folder"),
         (f"render hanoi 3 -o {'x' * 300}.mp4", "255 bytes"),
         (f"render hanoi 3 --title {'x' * 201}", "200"),
         ("render hanoi 3 --title a\x07b", "printable"),

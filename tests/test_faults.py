@@ -48,11 +48,11 @@ def test_after_kill_9_the_workers_end_and_the_next_run_tidies(run):
 
 
 def test_a_dead_worker_fails_only_its_own_output():
-    process = start("render hanoi 1,3 --size 720p --fps 10 -j 1")
+    process = start("render hanoi 1,4 --size 720p --fps 10 -j 1")
     (worker,) = workers_at_work(process)
     worker.kill()
     out, err = process.communicate()
-    assert process.returncode == 1 and "hanoi-3.mp4 failed" in err and "Traceback" not in err
+    assert process.returncode == 1 and "hanoi-4.mp4 failed" in err and "Traceback" not in err
     assert "failed" in out and tree("output") == ["hanoi-1.mp4"]
 
 
