@@ -125,6 +125,7 @@ def test_our_own_formats_read_back(name, n):
         ("To;note;Disc;From\n1,0;;1;0\n;;;", "unsolved", None, None, "[2] [1] []"),
         ("0 -> 1\npassa 1 p/ 2\n0 -> 1", "illegal", 2, 3, "Line 2 was not taken for a move"),
         ("noise\n" * 3000, "unreadable", None, 2001, "No move in the last"),
+        (HANOI_2 + "Total time: 5", "optimal", None, None, "differs"),
         ("", "unreadable", None, None, "No moves"),
         ("%PDF-1.4\n", "unreadable", None, 1, "not a plain text"),
         ("\n" + "x" * 10_001, "unreadable", None, 2, "10,000 characters"),
@@ -135,6 +136,11 @@ def test_verdicts(text, verdict, move, line, words):
     result = judge("hanoi", 2, text)
     assert (result.verdict, result.move, result.line, result.exact) == (verdict, move, line, False)
     assert words in result.reason
+
+
+def test_a_trace_of_calls_is_not_taken_for_turns():
+    result = judge("spinout", 2, "Open(2)\nturn 2 O\nOpen(1)\nDeite a chave 1\n")
+    assert (result.verdict, result.moves) == ("optimal", 2)
 
 
 def test_an_endless_stream_is_refused(monkeypatch):

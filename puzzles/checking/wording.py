@@ -74,7 +74,7 @@ _STATES = {
 _STATE_WORD = "|".join(_STATES)
 _STATE_VERB = "open|close|abrir|abra|fechar|feche|deite|levante"
 _KEY_MOVE = re.compile(
-    rf"{_NUMBERING}({_TURN_VERB}|{_STATE_VERB}(?= (?:the |a )?(?:{_KEY})))"
+    rf"{_NUMBERING}({_TURN_VERB}|(?:{_STATE_VERB})(?= (?:the |a )?(?:{_KEY})))"
     rf" (?:: )?(?:(?:the|a|o) )?(?:(?:{_KEY}) )?({_NUMBER})((?: (?:to|para|:|{_STATE_WORD}))*)"
 )
 
@@ -84,6 +84,7 @@ _TOTAL = re.compile(
     rf"(?: :)? ({_NUMBER})(?: (?:{_STEPS}))?$"
     rf"|(?:^| )({_NUMBER}) (?:{_STEPS})(?: (?:in|no) total)?$"
 )
+_TIMING = re.compile(r"\b(?:time|tempo)\b")
 _MOVE_SIGNS = re.compile(
     rf"\b(?:{_DISC}|{_KEY}|turn|gire|vire) \d"
     rf"|\b(?:{_POLE_WORD}) (?:\d|[a-h]\b).{{0,30}}\b(?:{_TO}) "
@@ -109,7 +110,7 @@ def meaning(line: str, has_keys: bool) -> Meaning:
     question, _, rest = words.rpartition(" : ")
     if question and not _looks_like_a_move(question) and (written := read(rest)):
         return written
-    if (total := _TOTAL.search(words)) and not _MOVE_SIGNS.search(words):
+    if (total := _TOTAL.search(words)) and not (_MOVE_SIGNS.search(words) or _TIMING.search(words)):
         return Total(int(total[1] or total[2]))
     is_position = has_keys and not re.search(r"[^01\s,]", line)
     if _looks_like_a_move(words) or (_ROW_OF_NUMBERS.fullmatch(line) and not is_position):
