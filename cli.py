@@ -10,7 +10,7 @@ import typer
 
 from puzzlereel.jobs import runs, values
 from puzzlereel.jobs.destinations import DEFAULT_FOLDER, plan_render
-from puzzlereel.jobs.options import FILES, RUNNING, SPECS, blaming
+from puzzlereel.jobs.options import FILES, RUNNING, SPECS, blaming, parse_jobs
 from puzzlereel.jobs.runner import Manner
 from puzzlereel.puzzles.catalog import PUZZLES
 from puzzlereel.puzzles.transcript import TRANSCRIPT_FORMATS
@@ -100,7 +100,7 @@ def render(
     **given: Any,
 ) -> None:
     """Render videos, GIFs or slides."""
-    manner = Manner(_processes(jobs), scheduler, dry_run, resume=resume, gallery=gallery)
+    manner = Manner(parse_jobs(jobs), scheduler, dry_run, resume=resume, gallery=gallery)
     plan, folder = plan_render(puzzle, n, output, options_from(given))
     one_size = len({job.picture.n for job in plan.jobs}) == 1
     raise typer.Exit(
@@ -131,7 +131,7 @@ def build(
     from puzzlereel.jobs.course import plan_course
 
     manner = Manner(
-        _processes(jobs), scheduler, dry_run, resume=True, rebuild=rebuild, gallery=True
+        parse_jobs(jobs), scheduler, dry_run, resume=True, rebuild=rebuild, gallery=True
     )
     plan, folder = plan_course(Path(course), force)
     raise typer.Exit(carry_out(plan, folder, manner, as_json=as_json, quiet=quiet))
@@ -192,11 +192,6 @@ def list_puzzles() -> None:
     """Show each puzzle's rule and move formula."""
     rows = [(name, puzzle.rule.en, puzzle.formula) for name, puzzle in PUZZLES.items()]
     write_lines(table([("puzzle", "rule", "moves"), *rows]))
-
-
-def _processes(jobs: str | None) -> int | None:
-    with blaming("jobs"):
-        return None if jobs is None else values.whole(1)(jobs)
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ from puzzlereel.scenes.beat import Act, Beat, piece_left_ready
 from puzzlereel.scenes.boards.choose import board_for
 from puzzlereel.scenes.box import Box
 from puzzlereel.scenes.picture import Picture
+from puzzlereel.scenes.posing import Posing
 from puzzlereel.scenes.style import Style
 
 _TOWERS_BOX, _KEYS_BOX = Box(-6, -2.5, 12, 5), Box(-6, -2, 12, 4)
@@ -75,18 +76,10 @@ class Board(VGroup):
             shape.points = origin + (shape.points[:, :2] - (box.left, box.bottom)) @ axes
 
 
-class _Play(Animation):
+class _Play(Posing):
     def __init__(self, board: Board, beat: Beat, seconds: float) -> None:
-        super().__init__(board, run_time=seconds)
+        super().__init__(board, seconds, f"{board._picture!r} {beat.act} {beat.step.number}")
         self._board, self._beat = board, beat
-        # manim's cache cannot tell slotted objects apart, but it does read text.
-        self.cache_key = f"{board._picture!r} {beat.act} {beat.step.number}"
-
-    def begin(self) -> None:
-        self.interpolate(0)
-
-    def get_all_mobjects(self) -> tuple[Board]:
-        return (self._board,)
 
     def interpolate(self, alpha: float) -> None:
         self._board._pose(self._beat, min(max(alpha, 0), 1))

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from puzzlereel.jobs import values
 from puzzlereel.jobs.destinations import DEFAULT_FOLDER, plan_render
-from puzzlereel.jobs.options import blaming, parse_options
+from puzzlereel.jobs.options import parse_jobs, parse_options
 from puzzlereel.jobs.output import Output, output_of
 from puzzlereel.jobs.runner import Manner, Observer, run
 from puzzlereel.puzzles.errors import RenderError
@@ -32,8 +31,7 @@ def render(
     changed. Raises `InputError` before anything is written, or `RenderError` once the outputs
     that could be made have been.
     """
-    with blaming("jobs"):
-        processes = None if jobs is None else values.whole(1)(jobs)
+    processes = parse_jobs(jobs)
     plan, folder = plan_render(puzzle, n, os.fspath(output), parse_options(options))
     for note in plan.notes:
         warnings.warn(note, stacklevel=2)

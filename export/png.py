@@ -14,6 +14,12 @@ def page_name(index: int, count: int) -> str:
     return f"{index:0{len(str(count - 1))}}.png"
 
 
+def is_page_name(name: str, count: int) -> bool:
+    """Whether a set of this many stills uses the name."""
+    found = re.fullmatch(r"([0-9]+)\.png", name)
+    return bool(found and int(found[1]) < count and name == page_name(int(found[1]), count))
+
+
 def signed(png: bytes, name: str) -> bytes:
     return png[:_HEADER_BYTES] + _signature(name) + png[_HEADER_BYTES:]
 

@@ -43,9 +43,8 @@ def assemble(job: Job, space: Workspace) -> Outcome:
                 staged[job.path / name].write_bytes(content)
         else:
             _write(job, motion, stills, movie, made)
-        texts = subtitles.srt(timeline), subtitles.vtt(timeline)
-        chapters = subtitles.youtube_chapters(job.timeline) if job.subtitles else []
-        for target, lines in zip(job.sidecars, (*texts, chapters), strict=False):
+        texts = subtitles.srt(timeline), subtitles.vtt(timeline), job.chapter_lines
+        for target, lines in zip(job.sidecars, texts, strict=False):
             staged[target] = space.scratch / target.suffix
             staged[target].write_bytes("".join(lines).encode())
         for target, path in staged.items():

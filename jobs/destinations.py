@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from puzzlereel.export.png import is_our_page, page_name
+from puzzlereel.export.png import is_our_page, is_page_name
 from puzzlereel.jobs import values
 from puzzlereel.jobs.formats import FORMATS, Format
 from puzzlereel.jobs.job import Job
@@ -97,8 +97,7 @@ def _check_stills_folder(job: Job, is_recorded: Callable[[Path], bool]) -> None:
     check_folder(job.path)
     count = job.timeline.still_count
     for path in job.path.iterdir() if job.path.is_dir() else ():
-        index = int(path.stem) if path.stem.isascii() and path.stem.isdigit() else count
-        is_needed = index < count and path.name == page_name(index, count)
+        is_needed = is_page_name(path.name, count)
         if is_needed and not (is_our_page(path) or (path.is_file() and is_recorded(path))):
             raise InputError(
                 f"{quoted(path, 200)} was not made by puzzlereel, and a still needs its name."

@@ -40,11 +40,15 @@ class Job:
         return [self.path / page_name(index, count) for index in range(count)]
 
     @cached_property
+    def chapter_lines(self) -> list[str]:
+        return youtube_chapters(self.timeline) if self.subtitles else []
+
+    @cached_property
     def sidecars(self) -> list[Path]:
         """The subtitles, and then the chapters if the video is long enough to have them."""
         if not self.subtitles:
             return []
-        suffixes = [".srt", ".vtt", *[CHAPTERS_SUFFIX] * bool(youtube_chapters(self.timeline))]
+        suffixes = [".srt", ".vtt", *[CHAPTERS_SUFFIX] * bool(self.chapter_lines)]
         return [self.path.with_suffix(suffix) for suffix in suffixes]
 
     @cached_property

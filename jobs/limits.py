@@ -74,18 +74,16 @@ def check_length(job: Job, force: bool) -> None:
     timeline, name = job.timeline, job.format.name
     what = f"{job.picture.puzzle_name} {job.picture.n}"
     shorter = "--depth 2, --moves 1-50" if job.picture.replay is None else "--moves 1-50"
-    too_long_to_force = max(timeline.frames, timeline.still_count * job.format.is_slides)
-    or_force = ", or insist with --force" * (too_long_to_force <= MAX_FORCED_FRAMES)
-    if force and or_force:
-        pass
-    elif job.format.is_slides and timeline.still_count > MAX_PAGES:
+    longest = max(timeline.frames, timeline.still_count * job.format.is_slides)
+    can_force = longest <= MAX_FORCED_FRAMES
+    is_limited, or_force = not (force and can_force), ", or insist with --force" * can_force
+    limit = MAX_GIF_SECONDS if name == "gif" else MAX_VIDEO_SECONDS
+    if is_limited and job.format.is_slides and timeline.still_count > MAX_PAGES:
         raise InputError(
             f"{what} would have {timeline.still_count:,} pages, and the limit is {MAX_PAGES:,}."
             f" Try {shorter} or a smaller n{or_force}."
         )
-    elif job.format.motion and timeline.seconds > (
-        limit := MAX_GIF_SECONDS if name == "gif" else MAX_VIDEO_SECONDS
-    ):
+    if is_limited and job.format.motion and timeline.seconds > limit:
         raise InputError(
             f"{what} would last {length_text(timeline.seconds)}"
             f" ({timeline.run.high - timeline.run.low:,} moves), and the limit for {name} is"

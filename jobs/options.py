@@ -139,3 +139,9 @@ def parse_option(key: str, value: object) -> Any:
         raise OptionError(key, f"There is no option {quoted(key)}.{suggestion(key, SPECS)}")
     with blaming(key):
         return None if value is None else SPECS[key].parse(value)
+
+
+def parse_jobs(value: object) -> int | None:
+    """How many processes to use. It decides nothing in the files, so it is no `Options` field."""
+    with blaming("jobs"):
+        return None if value is None else values.whole(1)(value)

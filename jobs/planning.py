@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TypeAlias
 
 from puzzlereel.export.encoding import Budget
-from puzzlereel.export.subtitles import youtube_chapters
 from puzzlereel.jobs import limits, runs
 from puzzlereel.jobs.formats import FORMATS, Format
 from puzzlereel.jobs.job import CHAPTERS_SUFFIX, Job
@@ -118,7 +117,7 @@ def _notes(jobs: list[Job], options: Options) -> Iterator[str]:
     if options.subtitles and not any(job.subtitles for job in jobs):
         yield f"Subtitles are written only beside {', '.join(_SUBTITLED)}."
     for job in jobs:
-        if job.subtitles and not youtube_chapters(job.timeline):
+        if job.subtitles and not job.chapter_lines:
             old = job.path.with_suffix(CHAPTERS_SUFFIX)
             yield (
                 f"{job.path.name} is too short for YouTube chapters, which must be three or more"

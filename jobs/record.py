@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from puzzlereel.export.png import page_name
+from puzzlereel.export.png import is_page_name
 from puzzlereel.jobs.job import Job, Outcome
 from puzzlereel.jobs.workspace import STORE, publish
 
@@ -36,7 +36,7 @@ class Record:
         """Whether we wrote this still, whatever has become of it since."""
         with suppress(ValueError, LookupError, TypeError):
             count = int(self._entries[self._name(path.parent)]["frames"])
-            return int(path.stem) < count and path.name == page_name(int(path.stem), count)
+            return is_page_name(path.name, count)
         return False
 
     def add(self, outcome: Outcome, scratch: Path) -> None:

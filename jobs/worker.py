@@ -57,7 +57,7 @@ def main() -> None:
     os.dup2(2, 1)
     orders: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(orders,), daemon=True).start()
-    # Collecting during the import finds nothing, and takes a tenth of its time.
+    # What the import makes lasts as long as the process, so collecting it is wasted time.
     gc.disable()
     import_manim()
     gc.freeze()

@@ -1,34 +1,28 @@
 """The picture as a manim Scene, for stock manim to play."""
 
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from manim import Animation, Camera, ManimColor, Scene, config
+from manim import Camera, ManimColor, Scene, config
 
 from puzzlereel.puzzles.catalog import find_puzzle
 from puzzlereel.scenes.beat import Beat
 from puzzlereel.scenes.picture import Picture
+from puzzlereel.scenes.posing import Posing
 from puzzlereel.scenes.stage import Stage
 from puzzlereel.scenes.timeline import Timeline
 
 
-class PlayBeat(Animation):
+class PlayBeat(Posing):
     """Shows exactly a beat's frames, each as the exporter would."""
 
     def __init__(self, stage: Stage, beat: Beat) -> None:
         # manim draws a frame at each multiple of 1/fps below the run time. Half a frame less
         # than the true length keeps rounding from adding one.
         self._span = max(beat.frames - 0.5, 1)
-        super().__init__(stage, run_time=float(self._span / stage.picture.fps))
+        seconds = float(self._span / stage.picture.fps)
+        super().__init__(stage, seconds, f"{stage.picture!r} {beat.first}")
         self._stage, self._beat = stage, beat
-        # manim's cache cannot tell slotted objects apart, but it does read text.
-        self.cache_key = f"{stage.picture!r} {beat.first}"
-
-    def begin(self) -> None:
-        self.interpolate(0)
-
-    def get_all_mobjects(self) -> tuple[Stage]:
-        return (self._stage,)
 
     def interpolate(self, alpha: float) -> None:
         frame = self._beat.first + round(alpha * self._span)
@@ -40,15 +34,12 @@ class PuzzleScene(Scene):
 
     puzzle: ClassVar[str]
     n: ClassVar[int]
-    picture_fields: ClassVar[dict[str, Any]] = {}
 
     def construct(self) -> None:
         puzzle = find_puzzle(self.puzzle)
         size = (config.pixel_width, config.pixel_height)
         fps = Fraction(config.frame_rate).limit_denominator(1001)
-        timeline = Timeline(
-            Picture(puzzle.name, puzzle.start(self.n), size, fps, **self.picture_fields)
-        )
+        timeline = Timeline(Picture(puzzle.name, puzzle.start(self.n), size, fps))
         stage = Stage(timeline)
         assert isinstance(self.camera, Camera), "puzzlereel's scenes need manim's Cairo renderer"
         self.camera.frame_width, self.camera.frame_height = stage.layout.width, stage.layout.height
