@@ -104,6 +104,14 @@ class Reel:
             for cue in segment.cues()
         )
 
+    def speech_in(self, span: range) -> tuple[Utterance, ...]:
+        """What starts in these frames, timed from the first of them, and without subtitles."""
+        return tuple(
+            each._replace(first=each.first - span.start, end=each.end - span.start, cues=())
+            for each in self.speech
+            if each.first in span
+        )
+
     def chapters(self) -> list[FrameSpan]:
         """Together they cover every frame."""
         titled = self._marks(self.starts, [segment.chapters() for segment in self.segments])

@@ -37,14 +37,6 @@ class Narration:
     words: tuple[Cue, ...] = ()
     """One for each piece of each sentence, in order."""
 
-    def at(self, start: Fraction) -> "Narration":
-        return Narration(
-            self.seconds,
-            tuple(replace(placed, start=placed.start + start) for placed in self.placements),
-            tuple(cue.after(start) for cue in self.cues),
-            tuple(word.after(start) for word in self.words),
-        )
-
 
 class Narrator:
     """Keeps its clips in `folder`. With no voice and no takes, text is timed for reading."""

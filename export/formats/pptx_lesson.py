@@ -40,12 +40,7 @@ def _animations(order: Order) -> Iterator[tuple[int, Order]]:
     reel = order.reel
     for index, inner, _ in told(reel):
         if not isinstance(inner, Card):
-            start, end = reel.starts[index : index + 2]
-            speech = tuple(
-                each._replace(first=each.first - start, end=each.end - start, cues=())
-                for each in reel.speech
-                if start <= each.first < end
-            )
+            speech = reel.speech_in(range(*reel.starts[index : index + 2]))
             segment = reel.segments[index]
             own = Reel(segment.screen, (segment,), reel.title, speech, ((0, reel.title),))
             yield index, order._replace(reel=own)

@@ -27,10 +27,6 @@ def trimmed(reel: Reel, span: range) -> Reel:
         (each, range(max(span.start - start, 0), min(span.stop - start, each.frames)))
         for start, each in reel.placed()
     )
-    speech = tuple(
-        each._replace(first=each.first - span.start, end=each.end - span.start, cues=())
-        for each in reel.speech
-        if each.first in span
-    )
+    speech = reel.speech_in(span)
     segments = tuple(Trimmed(each.screen, each, (), frames) for each, frames in own if frames)
     return replace(reel, segments=segments, speech=speech, sections=((0, ""),), script=())

@@ -10,7 +10,7 @@ from support.sounds import hum, in_turn, metered, onset, record, said
 from puzzlereel.puzzles.errors import InputError
 from puzzlereel.speech.narration import Narrator
 from puzzlereel.speech.sound import recordings
-from puzzlereel.speech.sound.track import RATE, Track
+from puzzlereel.speech.sound.track import RATE, PlacedClip, Track
 
 
 def narrated(path, text="Some words."):
@@ -77,9 +77,9 @@ def test_a_subtitle_waits_for_the_pause_in_a_recording():
 def test_speech_meets_its_subtitle_after_an_hour():
     narration = narrated(record(Path("a.wav"), hum(1.2345)))
     step = narration.seconds + Fraction(1001, 30_000)
-    placed = [narration.at(step * k) for k in range(3000)]
-    track = Track(tuple(each.placements[0] for each in placed[::2]), step * 3000)
-    due = placed[-2].cues[0].start
+    clip = narration.placements[0].clip
+    track = Track(tuple(PlacedClip(step * k, clip) for k in range(0, 3000, 2)), step * 3000)
+    due = step * 2998 + narration.cues[0].start
     last = np.concatenate(list(track.blocks(start=round((due - 1) * RATE))))
     assert due > 3600 and onset(last) == pytest.approx(1, abs=0.01)
 

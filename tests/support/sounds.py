@@ -7,7 +7,7 @@ import av
 import numpy as np
 
 from puzzlereel.speech.forms.passages import TextRun, passage
-from puzzlereel.speech.sound.track import RATE, Track
+from puzzlereel.speech.sound.track import RATE, PlacedClip, Track
 from puzzlereel.words.catalogue import Words
 
 
@@ -45,9 +45,8 @@ def in_turn(narrations, gap=Fraction(1, 2)):
     """The samples and the cues of one after another."""
     placements, cues, start = [], [], gap
     for narration in narrations:
-        moved = narration.at(start)
-        placements += moved.placements
-        cues += moved.cues
+        placements += (PlacedClip(each.start + start, each.clip) for each in narration.placements)
+        cues += (cue.after(start) for cue in narration.cues)
         start += narration.seconds + gap
     return np.concatenate(list(Track(tuple(placements), start).blocks())), cues
 
