@@ -10,6 +10,7 @@ import numpy as np
 from puzzlereel.speech.sound.clips import Samples
 from puzzlereel.speech.voices.engine import DamagedVoice
 from puzzlereel.speech.voices.graph import OnnxGraph
+from puzzlereel.speech.voices.kokoro_spelling import respelt
 from puzzlereel.speech.voices.phonemes import espeak, word_starts
 from puzzlereel.speech.voices.runtime import MODEL_ERRORS, OnnxSession
 
@@ -19,21 +20,13 @@ _FRAME = 600
 _STYLES = (510, 1, 256)
 """A voice has a style for each number of phonemes, up to the most that the model takes."""
 
-# The model learnt its makers' own spelling of sounds. These are replaced in order.
-_JOINED = {"aɪ": "I", "aʊ": "W", "eɪ": "A", "oʊ": "O", "ɔɪ": "Y", "dʒ": "ʤ", "tʃ": "ʧ"}
-_ENGLISH = {"ɚ": "əɹ", "ɐ": "ə", "ʲ": "", "r": "ɹ", "x": "k", "ɬ": "l", "n\u0329": "ᵊn"}
-_SPELLINGS = {
-    "en-us": _JOINED | _ENGLISH | {"ɜːɹ": "ɜɹ", "ɜː": "ɜɹ", "ː": "", "ɾ": "T", "ʔ": "t"},
-    "en": _JOINED | _ENGLISH | {"əʊ": "Q", "eə": "ɛː"},
-}
-
 
 class KokoroSpeaker:
     def __init__(
         self, model: Path, alphabet: Path, voice: Path, language: str, speed: float, threads: int
     ) -> None:
         self._speed, self._espeak = np.array([speed], np.float32), espeak(language)
-        self._spellings = _SPELLINGS.get(language, _JOINED)
+        self._language = language
         with _reading(voice):
             self._styles = np.frombuffer(voice.read_bytes(), "<f4").reshape(-1, *_STYLES[1:])
         if len(self._styles) < _STYLES[0] or not abs(self._styles).max() < 100:
@@ -58,9 +51,7 @@ class KokoroSpeaker:
         return sound, [times[min(start, len(times) - 1)] for start in starts]
 
     def phonemes(self, text: str) -> str:
-        spelt = self._espeak(text)
-        for old, new in self._spellings.items():
-            spelt = spelt.replace(old, new)
+        spelt = respelt(self._espeak(text), self._language)
         return "".join(phoneme for phoneme in spelt if phoneme in self.ids)
 
     def _run(self, phonemes: str) -> tuple[Samples, list[int]]:

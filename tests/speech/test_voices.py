@@ -27,6 +27,7 @@ from puzzlereel.speech.voices.choice import choose_voice
 from puzzlereel.speech.voices.download import voice_files
 from puzzlereel.speech.voices.engine import DamagedVoice
 from puzzlereel.speech.voices.kokoro import KokoroVoice
+from puzzlereel.speech.voices.kokoro_spelling import respelt
 from puzzlereel.speech.voices.phonemes import espeak, word_starts
 from puzzlereel.speech.voices.piper import PiperVoice
 from puzzlereel.speech.voices.synthesis import load_speaker
@@ -263,11 +264,26 @@ def test_a_damaged_file_of_the_teachers_is_named_and_kept(name, content):
     assert Path("own", name).read_bytes() == content
 
 
+@pytest.mark.parametrize(
+    ("text", "learnt"),
+    [
+        ("dentro da outra chave", "dˈAŋtrʊ da ˈowtræ ʃˈavy"),
+        ("a largura da pilha", "a lˌaɾəɡˈuɾæ da pˈiljæ"),
+        ("cinco pontos", "sˈiŋkʊ pˈoŋtʊs"),
+        ("dois botões", "dˈoɪz botˈo\u0303js"),
+        ("padrão ímpar", "padrˈɐ\u0303ʊ\u0303 ˈimpar"),
+    ],
+)
+def test_portuguese_is_respelt_as_the_espeak_that_taught_kokoro_spells_it(text, learnt):
+    """The right answers are eSpeak 1.52's, with the joined sounds of Kokoro's makers."""
+    assert respelt(espeak("pt-br")(text), "pt-br") == learnt
+
+
 def test_kokoro_takes_the_style_of_the_length_and_splits_what_is_too_long():
     speaker = load_speaker(choose_voice(str(tiny_voice(Path("own"))), "pt", Path()), 1, print)
     sound, words = speaker.speak("Sim.")
-    assert words == [PHONEME] and len(sound) == (len("sˈi\u0303m.") + 2) * PHONEME
-    assert sound.max() == pytest.approx(0.006, rel=0.01)
+    assert words == [PHONEME] and len(sound) == (len("sˈiŋ.") + 2) * PHONEME
+    assert sound.max() == pytest.approx(0.005, rel=0.01)
     sound, words = speaker.speak("sala " * 120)
     assert len(words) == 120 and len(sound) > 720 * PHONEME
     np.testing.assert_allclose(np.array(words) / RATE, hisses(sound), atol=0.011)
