@@ -47,7 +47,8 @@ class Palette:
         packed = pixels.view(np.uint32)[:, :, 0] & 0xFFFFFF
         found = self._index_of.take(packed)
         if not found.all():
-            new = np.unique(packed[found == CLEAR])
+            # Without its counts, `unique` imports numpy.ma, which takes as long as twenty frames.
+            new, _ = np.unique(packed[found == CLEAR], return_counts=True)
             for some in np.split(new, range(_AT_ONCE, len(new), _AT_ONCE)):
                 self._index_of[some] = self._nearest(some.view(np.uint8).reshape(-1, 4)[:, :3])
             found = self._index_of.take(packed)
