@@ -1,4 +1,4 @@
-"""Draws a stage, repainting only what changed. The one module that touches manim's Camera."""
+"""Draws a stage as manim's Camera would, but repaints only what changed."""
 
 from collections.abc import Iterable
 from math import ceil, floor
@@ -6,26 +6,11 @@ from typing import Any, NamedTuple
 
 import cairo
 import numpy as np
-from manim import Camera, ManimColor
 from numpy.typing import NDArray
 
 from puzzlereel.export.pixels import Pixels, Rect, merged
 from puzzlereel.scenes.drawing.shapes import Look, Shape
 from puzzlereel.scenes.stage import Stage
-
-
-def camera_for(stage: Stage) -> Camera:
-    width, height = stage.screen.size
-    # Cairo's pixels are premultiplied, so a clear background has no colour.
-    background = (0, 0, 0) if stage.screen.transparent else stage.screen.theme.background
-    return Camera(
-        pixel_width=width,
-        pixel_height=height,
-        frame_width=stage.screen.width,
-        frame_height=stage.screen.height,
-        background_color=ManimColor.from_rgb(background),
-        background_opacity=0 if stage.screen.transparent else 1,
-    )
 
 
 def trace(context: "cairo.Context[Any]", points: NDArray[np.float64], starts: list[bool]) -> None:
@@ -47,14 +32,22 @@ class _Drawn(NamedTuple):
 
 class Canvas:
     def __init__(self, stage: Stage) -> None:
-        camera = camera_for(stage)
-        self._context = camera.get_cairo_context(camera.pixel_array)
-        self._sketch = camera.pixel_array.view(np.uint32)[:, :, 0]
-        self._background = self._sketch[0, 0]
-        self.pixels: Pixels = np.empty(camera.pixel_array.shape, np.uint8)
+        screen = stage.screen
+        self._width, self._height = width, height = screen.size
+        self._scale = 1 / screen.pixel
+        self._sketch = np.empty((height, width), np.uint32)
+        surface = cairo.ImageSurface.create_for_data(
+            self._sketch.data, cairo.FORMAT_ARGB32, width, height
+        )
+        self._context = cairo.Context(surface)
+        self._context.set_matrix(
+            cairo.Matrix(width / screen.width, 0, 0, -height / screen.height, width / 2, height / 2)
+        )
+        # Cairo's pixels are premultiplied, so a clear background has no colour.
+        background = (0, 0, 0, 0) if screen.transparent else (*screen.theme.background, 255)
+        (self._background,) = np.array(background, np.uint8).view(np.uint32)
+        self.pixels: Pixels = np.empty((height, width, 4), np.uint8)
         self._packed = self.pixels.view(np.uint32)[:, :, 0]
-        self._width, self._height = stage.screen.size
-        self._scale = 1 / stage.screen.pixel
         self._shapes = stage.shapes()
         self._drawn: list[_Drawn | None] = [None] * len(self._shapes)
         self._paths: dict[int, cairo.Path] = {}

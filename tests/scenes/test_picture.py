@@ -13,10 +13,11 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from manim import Camera, ManimColor
 from PIL import Image
 from support import ROOT, difference, drawn, picture
 
-from puzzlereel.export.canvas import Canvas, camera_for, trace
+from puzzlereel.export.canvas import Canvas, trace
 from puzzlereel.export.film import frames
 from puzzlereel.export.pixels import Rect
 from puzzlereel.export.writers.yuv import YuvFrame, planes
@@ -31,6 +32,19 @@ from puzzlereel.scenes.stage import Stage
 from puzzlereel.scenes.theme import THEMES, contrast, ink_on
 
 SHAPES = [(1920, 1080), (1024, 768), (800, 800), (1080, 1920)]
+
+
+def camera_for(stage):
+    width, height = stage.screen.size
+    background = (0, 0, 0) if stage.screen.transparent else stage.screen.theme.background
+    return Camera(
+        pixel_width=width,
+        pixel_height=height,
+        frame_width=stage.screen.width,
+        frame_height=stage.screen.height,
+        background_color=ManimColor.from_rgb(background),
+        background_opacity=0 if stage.screen.transparent else 1,
+    )
 
 
 def posed(reel):
