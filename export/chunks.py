@@ -4,7 +4,7 @@ Each imports its writer only when it is drawn, which happens in a worker.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -28,6 +28,8 @@ FRAMES_PER_STILL = 6
 
 _LONGEST_EXCERPT = 180
 """Of a lesson's segment: all that is drawn again when a sentence changes."""
+_SHORTEST_EXCERPT = 20
+"""Each costs a keyframe, and about as much time as this many frames."""
 _FIT_ATTEMPTS = 6
 _EFFORT = {"h264": 1, "gif": 1.5, "vp9": 5, "prores": 8}
 
@@ -212,7 +214,18 @@ def _pieces(segment: Segment, encoding: Encoding) -> list[tuple[Segment, range]]
         return [(segment, span) for span in _ranges(segment.frames, 1)]
     # Waits cost almost nothing, so only the frames between them are shared out.
     count = segment.inner.frames
-    return [segment.excerpt(span) for span in _shares(count, ceil(count / _LONGEST_EXCERPT))]
+    shares = _shares(count, ceil(count / _LONGEST_EXCERPT))
+    waits = [end for end, _ in segment.waits] if len(shares) > 1 else []
+    return [segment.excerpt(span) for share in shares for span in _cut(share, waits)]
+
+
+def _cut(span: range, places: Sequence[int]) -> Iterator[range]:
+    first = span.start
+    for place in places:
+        if first + _SHORTEST_EXCERPT <= place <= span.stop - _SHORTEST_EXCERPT:
+            yield range(first, place)
+            first = place
+    yield range(first, span.stop)
 
 
 def _ranges(count: int, weight: int) -> list[range]:

@@ -135,13 +135,18 @@ def test_only_what_changed_is_spoken_and_drawn_again(spoken, executor, outputs):
 @pytest.mark.parametrize("voice", [None, "none"])
 def test_a_long_block_is_drawn_in_excerpts_and_a_sentence_changes_one(voice):
     def chunks(words):
-        steps = f"0: Start.\n3: {words}\n4:\n13: These words run on over a seam.\n26: The end."
+        steps = (
+            f"0: {'Start at last. ' * 5}\n3: {words}\n5:\n13: These run on over a seam.\n26: End."
+        )
         reel = reel_of(f"```puzzle\nhanoi 3 --pace 1.4\n{steps}\n```", voice, size="96x54")
         return reel, frame_chunks(reel, Encoding("h264"))
 
-    reel, before = chunks("Some words to wait for.")
-    _, after = chunks("Many more words than that, to wait for.")
-    assert [a.key == b.key for a, b in zip(before, after, strict=True)] == [False, True, True]
+    reel, before = chunks("Here are quite a few words for the moves to wait for.")
+    _, after = chunks("Here are a great many more words than that, for the moves to wait for.")
+    (changed,) = (a for a, b in zip(before, after, strict=True) if a.key != b.key)
+    # Only the two moves between the wait before it and its own.
+    ((end, _),) = changed.reel.segments[0].waits
+    assert end - changed.span.start == 2 * 14 and len(before) > 3
     pieces = [frame for chunk in before for frame in drawn(chunk.reel, chunk.span)]
     assert np.array_equal(pieces, drawn(reel))
 
