@@ -1,13 +1,14 @@
 """The `lesson` command. It imports the lesson's machinery only when it runs."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from puzzlereel.jobs.planning.destinations import DEFAULT_FOLDER
 from puzzlereel.jobs.planning.limits import length_text
-from puzzlereel.jobs.running.coordinator import RunSettings
+from puzzlereel.jobs.running.coordinator import RunSettings, head_start
 from puzzlereel.jobs.settings.options import (
     FILES,
     OF_A_LESSON,
@@ -78,36 +79,35 @@ def lesson(
     **given: Any,
 ) -> None:
     """Make a narrated lecture from a Markdown file."""
-    from puzzlereel.lessons.plan import LessonRequest, language_of, plan_lesson
-    from puzzlereel.lessons.reading.source import find_lesson, lesson_text
-    from puzzlereel.lessons.untimed import LessonJob
-
-    request = LessonRequest(options_from(given), voice, run_code)
+    options = options_from(given)
     modes = {"watch": watch, "script": script, "markdown": markdown, "dry_run": dry_run}
     if len(asked := [mode for mode, is_asked in modes.items() if is_asked]) > 1 and (
         watch or script
     ):
         raise OptionError(asked[0], f"It does not go with {flag_name(asked[1])}. Drop one.")
-    if watch:
-        from puzzlereel.terminal import watching
-
-        watching.watch(file, output, request)
-        return
-    if markdown:
-        write_lines(lesson_text(find_lesson(file, language_of(request))[0]).splitlines())
-        return
-    if script:
-        from puzzlereel.lessons.prompter import script_lines
-
-        write_lines(script_lines(file, request))
-        return
     settings = RunSettings(parse_jobs(jobs), scheduler, dry_run, resume=True, gallery=gallery)
-    plan, folder = plan_lesson(file, output, request)
-    if dry_run and not (as_json or quiet) and isinstance(job := plan.jobs[0], LessonJob):
-        write_lines([*_outline(job.untimed), ""])
-    raise typer.Exit(
-        carry_out(plan, folder, settings, as_json=as_json, quiet=quiet, preview=preview)
-    )
+    with nullcontext() if asked else head_start(settings) as executor:
+        from puzzlereel.lessons.plan import LessonRequest, language_of, plan_lesson
+        from puzzlereel.lessons.reading.source import find_lesson, lesson_text
+        from puzzlereel.lessons.untimed import LessonJob
+
+        request = LessonRequest(options, voice, run_code)
+        if watch:
+            from puzzlereel.terminal import watching
+
+            watching.watch(file, output, request)
+        elif markdown:
+            write_lines(lesson_text(find_lesson(file, language_of(request))[0]).splitlines())
+        elif script:
+            from puzzlereel.lessons.prompter import script_lines
+
+            write_lines(script_lines(file, request))
+        else:
+            plan, folder = plan_lesson(file, output, request)
+            if dry_run and not (as_json or quiet) and isinstance(job := plan.jobs[0], LessonJob):
+                write_lines([*_outline(job.untimed), ""])
+            shown = {"as_json": as_json, "quiet": quiet, "preview": preview}
+            raise typer.Exit(carry_out(plan, folder, settings, executor=executor, **shown))
 
 
 def _outline(untimed: "UntimedLesson") -> Iterator[str]:

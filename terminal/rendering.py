@@ -12,6 +12,7 @@ from puzzlereel.jobs.output import output_of
 from puzzlereel.jobs.planning.destinations import GALLERY_NAME
 from puzzlereel.jobs.planning.plan import Plan
 from puzzlereel.jobs.running.coordinator import RunSettings, run
+from puzzlereel.jobs.running.executor import Executor
 from puzzlereel.puzzles.transcript import text_lines, total_line
 from puzzlereel.scenes.segments.side_by_side import SideBySide
 from puzzlereel.scenes.segments.solution import Solving
@@ -29,6 +30,7 @@ def carry_out(
     quiet: bool,
     with_transcript: bool = False,
     preview: bool = False,
+    executor: Executor | None = None,
 ) -> int:
     """Returns the exit code."""
     prepare = None
@@ -39,7 +41,7 @@ def carry_out(
     with closing(Reporter(quiet)) as reporter:
         for note in plan.notes:
             reporter.note(f"Note: {note}")
-        outcomes, gallery_failure = run(plan, folder, settings, reporter, prepare)
+        outcomes, gallery_failure = run(plan, folder, settings, reporter, prepare, executor)
     made = [outcome.job.path for outcome in outcomes if outcome.bytes is not None]
     gallery = folder / GALLERY_NAME if settings.gallery and not gallery_failure else None
     if gallery_failure:

@@ -1,7 +1,7 @@
 """Carries out a plan: skips what is current, hands out the rest, and assembles what comes back."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -49,12 +49,24 @@ Prepare = Callable[[Plan, int | None, Observer], Plan]
 """Completes a plan with so many processes, as speaking a lesson does."""
 
 
+@contextmanager
+def head_start(settings: RunSettings) -> Iterator[Executor | None]:
+    """An executor for `run`, whose first worker gets ready while the caller plans."""
+    if settings.scheduler is not None:
+        yield None
+        return
+    with closing(_executor(settings)) as executor:
+        executor.warm_up()
+        yield executor
+
+
 def run(
     plan: Plan,
     folder: Path,
     settings: RunSettings,
     observer: Observer,
     prepare: Prepare | None = None,
+    executor: Executor | None = None,
 ) -> RunReport:
     """`prepare` runs under the folder's lock, so it may change what is stored there."""
     destinations.check_writable(plan.jobs, folder if settings.gallery else None)
@@ -65,7 +77,7 @@ def run(
         observer.note(f"Waiting for another build in {folder} to finish.")
 
     with ExitStack() as stack:
-        executor = stack.enter_context(closing(_executor(settings)))
+        executor = stack.enter_context(closing(executor or _executor(settings)))
         try:
             space = stack.enter_context(workspace(folder, settings.resume, waiting))
         except OSError as error:

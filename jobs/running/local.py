@@ -39,9 +39,9 @@ class LocalExecutor:
         self._unfinished: dict[Task, _Order] = {}
 
     def warm_up(self) -> None:
-        """One worker loads its libraries. The others would take a core from the caller."""
+        """One more worker loads its libraries. More at once would take a core from the caller."""
         with self._lock:
-            if not self._idle:
+            if len(self._idle) < (self._wanted or machine.usable_cores()):
                 self._workers.append(worker := WorkerProcess(loads_at_once=True))
                 self._idle.append(worker)
 
@@ -54,8 +54,10 @@ class LocalExecutor:
         count = min(count, len(tasks))
         self._waiting = deque(_Order(task, list(map(place, task.chunks))) for task in tasks)
         self._unfinished = {order.task: order for order in self._waiting}
+        # Sound is soon done, so it keeps no core from the pictures.
+        drawing = min(count, sum(task.chunks[0].needs_manim for task in tasks))
+        threads = max(cores // max(drawing, 1), 1)
         for _ in range(count):
-            threads = max(cores // count, 1)
             threading.Thread(target=self._keep_busy, args=(threads,), daemon=True).start()
         while self._unfinished:
             try:

@@ -32,6 +32,18 @@ def test_one_warm_worker_draws_a_frame_for_each_run():
     assert worker.process.poll() is not None
 
 
+def test_workers_that_start_early_do_the_work_and_none_is_left_running():
+    reel = picture("hanoi", 1, size=(160, 90), fps=Fraction(5))
+    with closing(LocalExecutor(2)) as executor:
+        for _ in range(3):
+            executor.warm_up()
+        early = list(executor._workers)
+        tasks = tasks_for([SingleFrame(reel, range(1))])
+        *_, last = executor.run(tasks, lambda _: Path("frame.png").absolute())
+    assert last.failure is None and executor._workers == early and len(early) == 2
+    assert all(worker.process.poll() is not None for worker in early)
+
+
 def test_idr_pictures_in_a_row_have_different_ids():
     reel = picture("hanoi", 1, size=(160, 90), fps=Fraction(5))
     spans = [range(1), range(1, 2), range(2, reel.frames)]
