@@ -1,9 +1,10 @@
 """What a teacher reads aloud to make a take."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from puzzlereel.jobs.planning.destinations import DEFAULT_FOLDER
@@ -11,6 +12,7 @@ from puzzlereel.lessons.plan import LessonRequest, plan_lesson
 from puzzlereel.lessons.untimed import LessonJob, UntimedLesson
 from puzzlereel.puzzles.errors import InputError
 from puzzlereel.speech.forms.passages import Sentence, Word
+from puzzlereel.speech.forms.vocabulary import Vocabulary
 
 _PLAIN_WORD = re.compile(r"[(“‘«\"']*[A-Za-zÀ-ÖØ-öø-ɏ][A-Za-zÀ-ÖØ-öø-ɏ'’-]*[)”’»\"'.,;:!?…]*")
 
@@ -19,10 +21,22 @@ class _Prompt(NamedTuple):
     number: int
     line: int
     sentence: Sentence
+    respellings: Mapping[str, str]
 
     def __str__(self) -> str:
-        words = " ".join(filter(None, map(_as_read, self.sentence.pieces)))
+        words = " ".join(filter(None, map(self._as_read, self.sentence.pieces)))
         return f"{self.number}. {re.sub(r' (?=[,.;:!?])', '', words)}"
+
+    def _as_read(self, piece: Word) -> str:
+        """A word keeps its spelling. Only the voice needs "eh" for A."""
+        text = piece.spoken
+        if _PLAIN_WORD.fullmatch(piece.written) and len(text.split()) == 1:
+            return piece.written
+        for word in re.findall(r"[A-Za-z]+(?:-[A-Za-z]{2,})?", piece.written):
+            # One letter, such as "é" for e, may be a word of the sentence too.
+            if len(spoken := self.respellings.get(word.lower(), "")) > 1:
+                text = re.sub(rf"\b{re.escape(spoken)}\b", word, text, count=1)
+        return text
 
 
 def script_lines(name: str, request: LessonRequest) -> Iterator[str]:
@@ -54,14 +68,10 @@ def unread_message(lesson: UntimedLesson, spoken: Collection[str]) -> str:
 
 def _prompts(lesson: UntimedLesson) -> Iterator[list[_Prompt]]:
     """A passage with a recording of its own is not read again."""
-    numbers = count(1)
+    numbers, vocabulary = count(1), Vocabulary(lesson.screen.words)
+    respellings = {letter: vocabulary.find("letters", letter) or "" for letter in ascii_lowercase}
+    respellings |= {written.lower(): said for written, said in vocabulary.pairs("say").items()}
     for said, passage in lesson.passages.items():
         sentences = [each for each in passage.sentences if not each.is_mute]
         if sentences and not passage.recording:
-            yield [_Prompt(next(numbers), said.line, each) for each in sentences]
-
-
-def _as_read(piece: Word) -> str:
-    """A word keeps its spelling. Only the voice needs "eh" for A."""
-    is_plain = _PLAIN_WORD.fullmatch(piece.written) and len(piece.spoken.split()) == 1
-    return piece.written if is_plain else piece.spoken
+            yield [_Prompt(next(numbers), said.line, each, respellings) for each in sentences]

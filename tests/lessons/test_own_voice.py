@@ -66,6 +66,18 @@ def test_the_script_numbers_what_is_to_be_said_with_its_notation_in_words(run):
     assert B not in out
 
 
+@pytest.mark.parametrize(
+    ("lang", "written", "read_as"),
+    [
+        ("en", "Take $a + i$.", "Take a plus i."),
+        ("pt", "O Spin-out chama `Open(x - 1)`.", "O Spin-out chama Open de x menos 1."),
+    ],
+)
+def test_the_script_has_none_of_the_spellings_that_only_a_voice_needs(run, lang, written, read_as):
+    Path("a.md").write_text(f"# Title\n\n{written}\n", encoding="utf-8")
+    assert run(f"lesson a.md --script --lang {lang}")[1] == f"1. {read_as}\n"
+
+
 def test_the_video_has_the_teachers_sentences_each_at_its_subtitle(run):
     read("take.wav", "is this thing switched on", A, B, "no disc may", C, D, A)
     before = Path("take.wav").read_bytes()
