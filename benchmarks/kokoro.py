@@ -39,7 +39,7 @@ styles = np.fromfile(sys.argv[2], np.float32).reshape(-1, 1, 256)
 began, samples = time.perf_counter(), 0
 for ids in json.loads(pathlib.Path("ids.json").read_text()):
     inputs = {"input_ids": [[0, *ids, 0]], "style": styles[len(ids) - 1]}
-    samples += model.run(None, {**inputs, "speed": np.ones(1, np.float32)})[0].size
+    samples += model.run(None, {**inputs, "speed": np.array([sys.argv[3]], np.float32)})[0].size
 pathlib.Path("alone.json").write_text(json.dumps([time.perf_counter() - began, samples / 24000]))
 """
 
@@ -54,11 +54,12 @@ def compare(lesson: str, voice: str, flags: list[str], folder: Path) -> None:
     texts = {s.spoken for p in job.untimed.passages.values() for s in p.sentences if not s.is_mute}
     ids = [[speaker.ids[phoneme] for phoneme in speaker.phonemes(text)] for text in sorted(texts)]
     (folder / "ids.json").write_text(json.dumps(ids))
+    arguments = [str(each) for each in (files[0], files[2], speaker.speed[0])]
     del speaker
 
     build = [sys.executable, "-P", "-m", "puzzlereel.cli", "lesson", lesson, "--lang", "pt", "-q"]
     ours = process_cost([*build, "--voice", voice, *flags], folder)
-    alone = process_cost([sys.executable, "-P", "-c", ALONE, str(files[0]), str(files[2])], folder)
+    alone = process_cost([sys.executable, "-P", "-c", ALONE, *arguments], folder)
     speaking, seconds = json.loads((folder / "alone.json").read_text())
     print(f"{usable_cores()} cores, {len(texts)} sentences, {seconds:.0f} s of speech\n")
     for name, (wall, cpu, peak) in (("cold lesson", ours), ("model alone", alone)):

@@ -15,6 +15,8 @@ _MODEL, _ALPHABET = "onnx/model.onnx", "tokenizer.json"
 _NAME = re.compile(r"([a-z])[fm]_[a-z]+", re.IGNORECASE)
 _LANGUAGES = {"a": "en-us", "b": "en", "e": "es", "f": "fr", "h": "hi", "i": "it", "p": "pt-br"}
 """eSpeak's name for the language that a voice's first letter stands for."""
+_PACES = {"pt-br": 0.9}
+"""Left to itself, it hurries Portuguese, and runs the letters of a formula together."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ class KokoroVoice(Voice):
         from puzzlereel.speech.voices.kokoro_model import KokoroSpeaker
 
         model, alphabet, voice = files
-        return KokoroSpeaker(model, alphabet, voice, self.language, float(self.speed), threads)
+        speed = float(self.speed) * _PACES.get(self.language, 1)
+        return KokoroSpeaker(model, alphabet, voice, self.language, speed, threads)
 
     def _shared(self, name: str) -> HubFile | Path:
         """A file that all voices use. One beside the voice spares the download."""

@@ -25,7 +25,7 @@ class KokoroSpeaker:
     def __init__(
         self, model: Path, alphabet: Path, voice: Path, language: str, speed: float, threads: int
     ) -> None:
-        self._speed, self._espeak = np.array([speed], np.float32), espeak(language)
+        self.speed, self._espeak = np.array([speed], np.float32), espeak(language)
         self._language = language
         with _reading(voice):
             self._styles = np.frombuffer(voice.read_bytes(), "<f4").reshape(-1, *_STYLES[1:])
@@ -63,7 +63,7 @@ class KokoroSpeaker:
             return np.concatenate([first, second]), [*early, *(len(first) + t for t in late)]
         ids = np.array([[0, *(self.ids[phoneme] for phoneme in phonemes), 0]], np.int64)
         style = self._styles[len(phonemes) - 1]
-        sound, lengths = self._model.run({"input_ids": ids, "style": style, "speed": self._speed})
+        sound, lengths = self._model.run({"input_ids": ids, "style": style, "speed": self.speed})
         return sound.ravel(), [int(end) * _FRAME for end in np.cumsum(lengths)[:-2]]
 
 

@@ -279,6 +279,13 @@ def test_portuguese_is_respelt_as_the_espeak_that_taught_kokoro_spells_it(text, 
     assert respelt(espeak("pt-br")(text), "pt-br") == learnt
 
 
+@pytest.mark.parametrize(("name", "frames"), [("af_heart", 8), ("pf_dora", 9)])
+def test_kokoro_speaks_portuguese_a_tenth_slower(name, frames):
+    file = tiny_voice(Path("own")).rename(f"own/{name}.bin")
+    speaker = load_speaker(choose_voice(str(file), "en", Path(), Fraction(1, 2)), 1, print)
+    assert speaker.speak("sala")[1] == [frames * PHONEME // 4]
+
+
 def test_kokoro_takes_the_style_of_the_length_and_splits_what_is_too_long():
     speaker = load_speaker(choose_voice(str(tiny_voice(Path("own"))), "pt", Path()), 1, print)
     sound, words = speaker.speak("Sim.")
