@@ -10,7 +10,6 @@ from puzzlereel.export.canvas import Canvas
 from puzzlereel.export.encoding import Encoding
 from puzzlereel.export.pixels import Pixels, Rect
 from puzzlereel.export.writers.gif import GifWriter
-from puzzlereel.export.writers.video import VideoWriter
 from puzzlereel.scenes.reel import Reel
 from puzzlereel.scenes.stage import Stage
 
@@ -64,6 +63,9 @@ def film(
 
 def _writer(reel: Reel, first: int, encoding: Encoding, path: Path, threads: int) -> Writer:
     if encoding.codec != "gif":
+        # PyAV is slow to import, and a GIF needs none of it.
+        from puzzlereel.export.writers.video import VideoWriter
+
         return VideoWriter(path, reel.screen, encoding, threads)
     writer = GifWriter(path, reel, encoding, first)
     if first not in reel.starts:

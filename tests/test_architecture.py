@@ -99,6 +99,18 @@ print("loaded:", sorted({{"manim", "av", "piper", "pydantic", "typer"}} & set(sy
     assert printed.endswith("loaded: ['typer']\n")
 
 
+def test_a_worker_draws_with_no_more_of_manim_than_its_mobjects():
+    script = """
+import sys
+from puzzlereel.export.manim_import import import_manim
+import_manim(core_only=True)
+import puzzlereel.export.film
+print(sorted({"manim.mobject", "manim.scene", "scipy", "av"} & set(sys.modules)))
+"""
+    printed = subprocess.check_output([sys.executable, "-P", "-c", script], encoding="utf-8")
+    assert printed == "['manim.mobject']\n"
+
+
 def test_the_wheel_is_whole_and_renders_outside_the_checkout():
     uv = shutil.which("uv", path=f"{ROOT / '.tools'}{os.pathsep}{os.environ['PATH']}")
     if not uv:

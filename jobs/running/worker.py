@@ -64,14 +64,15 @@ def main() -> None:
         # What imports make lasts as long as the process, so collecting it is wasted time.
         gc.disable()
         if "--load" in sys.argv:
-            import_manim(with_stand_ins=True)
+            import_manim(core_only=True)
             import_module("puzzlereel.export.film")
+            import_module("puzzlereel.export.writers.video")
             gc.freeze()
         # No other thread may wait on stdin: on Windows, loading a library would wait behind it.
         while sys.stdin.buffer.peek():  # type: ignore[union-attr]
             task, paths, threads = pickle.load(sys.stdin.buffer)
             if task.chunks[0].needs_manim and "manim" not in sys.modules:
-                import_manim(with_stand_ins=True)
+                import_manim(core_only=True)
                 gc.freeze()
             gc.enable()
             unreported = 0
