@@ -9,6 +9,7 @@ from puzzlereel.puzzles.errors import InputError
 from puzzlereel.puzzles.game import Game
 from puzzlereel.puzzles.keys import turns_left
 from puzzlereel.scenes.beat import Act, Beat
+from puzzlereel.scenes.boards.key_motion import motion_of
 from puzzlereel.scenes.boards.views import view_of
 from puzzlereel.scenes.drawing.outlines import rounded
 from puzzlereel.scenes.drawing.typeset import DIGIT_HEIGHT, LEFT, RIGHT
@@ -71,6 +72,7 @@ class CounterPanel(Panel):
 
     def prepare(self) -> None:
         self._is_gray = view_of(self.game.puzzle).is_gray_code
+        self.moves = self._is_gray
         self._base = self.game.puzzle.counter_base or 2
         game, places = self.game, self.game.n
         # From the usual start the count is the move's number. Other starts join it part-way.
@@ -101,6 +103,12 @@ class CounterPanel(Panel):
             told = value if self._is_told else 0
             places = sum(place == 0 or told >= base**place for place in range(places))
         return [value // base**place % base for place in range(places)]
+
+    def pose(self, beat: Beat, progress: float) -> None:
+        # The bits under the keys change when a key is half turned, and these must agree with them.
+        if self._is_gray and motion_of(beat, progress, self.game.n).turned < 0.5:
+            beat = replace(beat, step=replace(beat.step, after=beat.step.before))
+        super().pose(beat, progress)
 
     def pose_contents(self, beat: Beat) -> None:
         size, inner, places = self.size, self.inner, len(self._columns)

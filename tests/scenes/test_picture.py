@@ -255,6 +255,25 @@ def test_the_highest_digit_that_changes_is_the_piece_that_moves(name):
         assert changed[-1] + 1 == after.step.action.piece
 
 
+@pytest.mark.parametrize("options", [{}, {"depth": 1}, {"calls": True}])
+def test_the_gray_code_has_the_bits_that_are_under_the_keys_in_every_frame(options):
+    def text(label):
+        return "".join(line.text for line in label.text_lines())
+
+    reel = picture("spinout", 3, size=(1280, 720), fps=Fraction(10), panel=("counter",), **options)
+    (segment,) = reel.segments
+    stage, seen = Stage(segment), set()
+    (board,) = (actor for actor in stage.actors if isinstance(actor, BoardPart))
+    for pose in segment.poses():
+        stage.pose(*pose)
+        bits = "".join(text(key.bit) for key in board.keys)
+        shown = "".join(text(column.upper) for column in panels_of(stage)["counter"]._columns)
+        # A dot is a key under a cover.
+        assert all(bit in (digit, "·") for bit, digit in zip(bits, shown, strict=True))
+        seen.add(shown)
+    assert {"111", "010", "000"} <= seen
+
+
 def test_the_graphs_paths():
     def path(name):
         (segment,) = picture(name, 3, size=(1280, 720), panel=("graph",)).segments
