@@ -1,27 +1,26 @@
 """Text as eSpeak's phonemes, and where each word starts among them."""
 
-import threading
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 import numpy as np
-from piper.phonemize_espeak import ESPEAK_DATA_DIR, EspeakPhonemizer
+import piper
+from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
 from puzzlereel.speech.voices.phoneme_data import openable
 
-ESPEAK = threading.Lock()
-"""eSpeak has one state for the whole process."""
+
+def reader(config: piper.PiperConfig) -> piper.PiperVoice:
+    """A voice with no model. All reading goes through one, since Piper starts eSpeak only once.
+
+    Started a second time, eSpeak reads memory that it has freed, and garbles the words.
+    """
+    return piper.PiperVoice(None, config, espeak_data_dir=openable(ESPEAK_DATA_DIR))
 
 
 def espeak(language: str) -> Callable[[str], str]:
-    with ESPEAK:
-        reader = EspeakPhonemizer(openable(ESPEAK_DATA_DIR))
-
-    def phonemes(text: str) -> str:
-        with ESPEAK:
-            return " ".join("".join(part) for part in reader.phonemize(language, text)).strip()
-
-    return phonemes
+    voice = reader(piper.PiperConfig(0, 1, 0, language, {}, piper.PhonemeType.ESPEAK))
+    return lambda text: " ".join(map("".join, voice.phonemize(text))).strip()
 
 
 def word_starts(whole: Sequence[str], words: Sequence[Sequence[str]]) -> list[int]:

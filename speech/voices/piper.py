@@ -65,16 +65,14 @@ def piper_voice(name: str, locale: str, folder: Path) -> Voice | None:
 class _PiperSpeaker:
     def __init__(self, voice: PiperVoice, model: Path, settings: Path, threads: int) -> None:
         import piper
-        from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
-        from puzzlereel.speech.voices.phoneme_data import openable
+        from puzzlereel.speech.voices.phonemes import reader
         from puzzlereel.speech.voices.piper_model import PiperModel
         from puzzlereel.speech.voices.runtime import MODEL_ERRORS
 
         # Piper warns of each character that a voice has no sound for.
         logging.getLogger("piper").setLevel(logging.ERROR)
-        facts, data = _read_settings(settings), openable(ESPEAK_DATA_DIR)
-        if facts is None:
+        if (facts := _read_settings(settings)) is None:
             raise DamagedVoice(settings)
         try:
             config = piper.PiperConfig.from_dict(facts)
@@ -82,7 +80,7 @@ class _PiperSpeaker:
             raise DamagedVoice(settings) from error
         config.length_scale *= (1 / voice.speed - _ROUNDING) / (1 - _ROUNDING)
         config.espeak_voice = voice.phonemes or config.espeak_voice
-        self.voice = piper.PiperVoice(None, config, espeak_data_dir=data)
+        self.voice = reader(config)
         try:
             self.model = PiperModel(model, config, threads)
             self.model.run(self.voice.phonemes_to_ids(self._phonemes("a")))
@@ -112,11 +110,7 @@ class _PiperSpeaker:
         return samples, [int(times[len(earlier) - 1]) for earlier in before]
 
     def _phonemes(self, text: str) -> list[str]:
-        from puzzlereel.speech.voices.phonemes import ESPEAK
-
-        with ESPEAK:
-            parts = self.voice.phonemize(text)
-        return [phoneme for part in parts for phoneme in (*part, " ")][:-1]
+        return [phoneme for part in self.voice.phonemize(text) for phoneme in (*part, " ")][:-1]
 
 
 def _settings_of(model: Path) -> Path:

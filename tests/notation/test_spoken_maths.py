@@ -7,13 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from latex2mathml.symbols_parser import SYMBOLS
-from piper.phonemize_espeak import ESPEAK_DATA_DIR, EspeakPhonemizer
 from support.sounds import said
 
 from puzzlereel.notation.latex import to_mathml
 from puzzlereel.puzzles.errors import InputError
 from puzzlereel.speech.forms.passages import TextRun, passage, written
-from puzzlereel.speech.voices.phoneme_data import openable
+from puzzlereel.speech.voices.phonemes import espeak
 from puzzlereel.words.catalogue import Words
 
 FORMULAS = [
@@ -82,11 +81,9 @@ UNARY = [r"\sqrt{@}", "f(@)", "2^{@}", "u_{@}", "(@)^2"]
 
 @pytest.fixture(scope="module")
 def sounds():
-    phonemiser = EspeakPhonemizer(openable(ESPEAK_DATA_DIR))
-
     def of(told, lang):
-        sentences = phonemiser.phonemize({"en": "en-us", "pt": "pt-br"}[lang], told.spoken)
-        return "".join(sound for sentence in sentences for sound in sentence if sound not in "ˈˌ")
+        read = espeak({"en": "en-us", "pt": "pt-br"}[lang])(told.spoken)
+        return "".join(sound for sound in read if sound not in "ˈˌ")
 
     return of
 

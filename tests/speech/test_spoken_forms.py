@@ -7,12 +7,11 @@ from unicodedata import normalize
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from piper.phonemize_espeak import ESPEAK_DATA_DIR, EspeakPhonemizer
 from support.sounds import said
 
 from puzzlereel.speech.cues import cues
 from puzzlereel.speech.forms.passages import LONGEST, TextRun, effort, passage
-from puzzlereel.speech.voices.phoneme_data import openable
+from puzzlereel.speech.voices.phonemes import espeak
 from puzzlereel.words.catalogue import Words
 
 NOTATION = [
@@ -106,16 +105,11 @@ def test_prose_is_read_in_context_and_shown_as_written(lang, written, spoken):
 
 
 @pytest.mark.parametrize(("lang", "written", "phonemes"), PHONEMES)
-def test_the_phonemiser_makes_the_right_sounds_of_it(phonemiser, lang, written, phonemes):
+def test_the_phonemiser_makes_the_right_sounds_of_it(lang, written, phonemes):
     voice = {"en": "en", "pt": "pt-br"}[lang]
-    (sentence,) = phonemiser.phonemize(voice, said(written, lang).spoken)
+    sentence = espeak(voice)(said(written, lang).spoken)
     sounds = "".join(sound for sound in sentence if sound not in "ˈˌʲ")
     assert normalize("NFC", sounds) == normalize("NFC", phonemes)
-
-
-@pytest.fixture(scope="module")
-def phonemiser():
-    return EspeakPhonemizer(openable(ESPEAK_DATA_DIR))
 
 
 def test_subtitles_show_maths_as_plain_text():

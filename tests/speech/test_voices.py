@@ -286,6 +286,14 @@ def test_kokoro_speaks_portuguese_a_tenth_slower(name, frames):
     assert speaker.speak("sala")[1] == [frames * PHONEME // 4]
 
 
+def test_a_second_lessons_voice_does_not_start_espeak_again(monkeypatch):
+    """That garbles the words, but only when the heap happens to lie so."""
+    voice = choose_voice(str(tiny_voice(Path("own"))), "pt", Path())
+    first = load_speaker(voice, 1, print).phonemes("Dentro de um estojo.")
+    monkeypatch.delattr("piper.espeakbridge.initialize")
+    assert load_speaker(voice, 1, print).phonemes("Dentro de um estojo.") == first
+
+
 def test_kokoro_takes_the_style_of_the_length_and_splits_what_is_too_long():
     speaker = load_speaker(choose_voice(str(tiny_voice(Path("own"))), "pt", Path()), 1, print)
     sound, words = speaker.speak("Sim.")
