@@ -111,6 +111,18 @@ def test_a_long_take_is_followed_in_blocks_wherever_the_reader_goes(monkeypatch)
         assert_at(found[text], span)
 
 
+def test_a_reader_who_keeps_to_the_script_is_sought_only_nearby(monkeypatch):
+    """This is what keeps the work in step with the take's length."""
+    for name, seconds in {"_BLOCK": 12, "_LONGEST": 4, "_BEHIND": 4, "_AHEAD": 20}.items():
+        monkeypatch.setattr(alignment, name, seconds * alignment.FRAMES_A_SECOND)
+    sought, search = [], alignment.search
+    monkeypatch.setattr(alignment, "search", lambda *a: sought.append(len(a[2])) or search(*a))
+    words = " ".join(SCRIPT).split()
+    script = [" ".join(np.random.default_rng(seed).choice(words, 6)) for seed in range(24)]
+    assert len(found_in(*script, script=script)[0]) == len(script)
+    assert len(sought) > 4 and max(sought) < len(script)
+
+
 def test_a_take_is_compared_with_a_quick_voice_in_its_own_language():
     english = choose_voice(None, "en", Path())
     assert model_voice(None, "en").key == model_voice(english, "en_GB").key == english.key
