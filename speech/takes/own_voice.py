@@ -37,13 +37,16 @@ class Unread(InputError):
 
 
 def model_voice(voice: Voice | None, locale: str) -> Voice:
-    """The voice that a take is compared with. Nobody hears it, so it need only be quick."""
+    """The voice that a take is compared with. Nobody hears it, so it need only be quick.
+
+    It is steady, or chance would decide whether a faint sentence is found.
+    """
     language = locale.replace("_", "-").split("-")[0].lower()
     if not isinstance(voice, PiperVoice):
-        return PiperVoice(DEFAULTS["en"], phonemes=_PHONEMES.get(language))
+        voice = PiperVoice(DEFAULTS["en"])
     # One from disk may be the English one, fetched by hand.
-    is_english = voice.name.startswith("en_")
-    return replace(voice, phonemes=_PHONEMES.get(language)) if is_english else voice
+    phonemes = _PHONEMES.get(language) if voice.name.startswith("en_") else voice.phonemes
+    return replace(voice, phonemes=phonemes, is_steady=True)
 
 
 class OwnVoice:

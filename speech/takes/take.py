@@ -18,7 +18,7 @@ from puzzlereel.speech.sound import recordings
 from puzzlereel.speech.sound.clips import RATE, Clip, ClipStore
 from puzzlereel.speech.takes.finding import Finding
 
-_VERSION = 3
+_VERSION = 4
 """Raise this when the same sentence would be found elsewhere."""
 _CLEARLY_BETTER = 0.02
 _SAME_PLACE = RATE * 3 // 10

@@ -26,6 +26,8 @@ class PiperVoice(Voice):
     """The model, if it is the teacher's own. Otherwise `name` is one of the hub's."""
     phonemes: str | None = None
     """A language of eSpeak's, such as pt-br, to read the text in. Otherwise it is the voice's."""
+    is_steady: bool = False
+    """With no random variety, it sounds flat, but says a sentence the same way each time."""
     packages = ("piper",)
 
     @cached_property
@@ -34,7 +36,7 @@ class PiperVoice(Voice):
         for path in (self.file, _settings_of(self.file)) if self.file else ():
             with path.open("rb") as file:
                 parts.append(file_digest(file, "sha256").hexdigest())
-        return " ".join([*parts, self.phonemes] if self.phonemes else parts)
+        return " ".join(filter(None, [*parts, self.phonemes, "steady" * self.is_steady]))
 
     @property
     def source(self) -> tuple[HubFile | Path, ...]:
@@ -80,6 +82,8 @@ class _PiperSpeaker:
             raise DamagedVoice(settings) from error
         config.length_scale *= (1 / voice.speed - _ROUNDING) / (1 - _ROUNDING)
         config.espeak_voice = voice.phonemes or config.espeak_voice
+        if voice.is_steady:
+            config.noise_scale = config.noise_w_scale = 0
         self.voice = reader(config)
         try:
             self.model = PiperModel(model, config, threads)

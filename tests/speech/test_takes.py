@@ -1,5 +1,6 @@
 """Finding sentences and words in a take."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -125,6 +126,10 @@ def test_a_reader_who_keeps_to_the_script_is_sought_only_nearby(monkeypatch):
 
 def test_a_take_is_compared_with_a_quick_voice_in_its_own_language():
     english = choose_voice(None, "en", Path())
-    assert model_voice(None, "en").key == model_voice(english, "en_GB").key == english.key
-    assert model_voice(choose_voice(None, "pt", Path()), "pt_BR").key == f"{english.key} pt-br"
-    assert model_voice(own := choose_voice("pt_BR-cadu-medium", "pt", Path()), "pt") == own
+    steady = replace(english, is_steady=True)
+    assert model_voice(None, "en") == model_voice(english, "en_GB") == steady
+    assert model_voice(choose_voice(None, "pt", Path()), "pt_BR") == replace(
+        steady, phonemes="pt-br"
+    )
+    own = choose_voice("pt_BR-cadu-medium", "pt", Path())
+    assert model_voice(own, "pt") == replace(own, is_steady=True) and steady.key != english.key

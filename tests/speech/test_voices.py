@@ -421,6 +421,11 @@ def test_a_real_voice_keeps_its_words_on_time_at_another_speed(real_voice):
     assert np.median(abs(np.concatenate([lateness(slow), lateness(quick)]))) < 0.09
 
 
+def test_a_steady_voice_says_a_sentence_the_same_way_twice(real_voice):
+    speaker = load_speaker(replace(real_voice, is_steady=True), 1, print)
+    np.testing.assert_array_equal(*(speaker.speak("Good morning.")[0] for _ in range(2)))
+
+
 def test_the_vocoder_in_windows_gives_the_sound_of_piper_itself(real_voice, monkeypatch):
     path, settings, _ = fetch(real_voice)
     from piper import PiperVoice as Original
