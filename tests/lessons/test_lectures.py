@@ -94,7 +94,8 @@ def as_python(maths):
 @pytest.mark.parametrize(("name", "language"), LECTURES)
 def test_every_row_of_a_proof_is_true(name, language):
     counts = [len(list(api.steps(name, n))) for n in range(7)]
-    text = text_of(name, language)
+    # A row that starts with a plus goes on from the one above.
+    text = re.sub(r"\\\\\s*&\\quad \+", "+", text_of(name, language))
     proofs = re.findall(r"(?s)\\begin\{aligned\}(.*?)\\end", text)
     rows = [row for proof in proofs if r"\text" not in proof for row in proof.split(r"\\")]
     assert len(rows) >= 6
