@@ -27,7 +27,7 @@ FRAMES_PER_STILL = 6
 """A PNG takes about as long as this many frames of H.264."""
 
 _LONGEST_EXCERPT = 180
-"""Of a lesson's segment: all that is drawn again when a sentence changes."""
+"""Of a lesson's segment, whose excerpts are drawn again only if their own words change."""
 _SHORTEST_EXCERPT = 20
 """Each costs a keyframe, and about as much time as this many frames."""
 _FIT_ATTEMPTS = 6

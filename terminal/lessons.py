@@ -1,7 +1,6 @@
 """The `lesson` command. It imports the lesson's machinery only when it runs."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -14,6 +13,7 @@ from puzzlereel.jobs.settings.options import (
     OF_A_LESSON,
     RUNNING,
     OptionError,
+    Options,
     flag_name,
     parse_jobs,
 )
@@ -85,29 +85,41 @@ def lesson(
         watch or script
     ):
         raise OptionError(asked[0], f"It does not go with {flag_name(asked[1])}. Drop one.")
+    if watch or markdown or script:
+        _show(asked[0], file, output, options, voice, run_code)
+        return
     settings = RunSettings(parse_jobs(jobs), scheduler, dry_run, resume=True, gallery=gallery)
-    with nullcontext() if asked else head_start(settings) as executor:
-        from puzzlereel.lessons.plan import LessonRequest, language_of, plan_lesson
-        from puzzlereel.lessons.reading.source import find_lesson, lesson_text
+    with head_start(settings) as executor:
+        from puzzlereel.lessons.plan import LessonRequest, plan_lesson
         from puzzlereel.lessons.untimed import LessonJob
 
-        request = LessonRequest(options, voice, run_code)
-        if watch:
-            from puzzlereel.terminal import watching
+        plan, folder = plan_lesson(file, output, LessonRequest(options, voice, run_code))
+        if dry_run and not (as_json or quiet) and isinstance(job := plan.jobs[0], LessonJob):
+            write_lines([*_outline(job.untimed), ""])
+        code = carry_out(
+            plan, folder, settings, as_json=as_json, quiet=quiet, preview=preview, executor=executor
+        )
+    raise typer.Exit(code)
 
-            watching.watch(file, output, request)
-        elif markdown:
-            write_lines(lesson_text(find_lesson(file, language_of(request))[0]).splitlines())
-        elif script:
-            from puzzlereel.lessons.prompter import script_lines
 
-            write_lines(script_lines(file, request))
-        else:
-            plan, folder = plan_lesson(file, output, request)
-            if dry_run and not (as_json or quiet) and isinstance(job := plan.jobs[0], LessonJob):
-                write_lines([*_outline(job.untimed), ""])
-            shown = {"as_json": as_json, "quiet": quiet, "preview": preview}
-            raise typer.Exit(carry_out(plan, folder, settings, executor=executor, **shown))
+def _show(
+    mode: str, file: str, output: str, options: Options, voice: str | None, run_code: bool
+) -> None:
+    """The modes that build nothing: watch, markdown and script."""
+    from puzzlereel.lessons.plan import LessonRequest, language_of
+    from puzzlereel.lessons.reading.source import find_lesson, lesson_text
+
+    request = LessonRequest(options, voice, run_code)
+    if mode == "watch":
+        from puzzlereel.terminal import watching
+
+        watching.watch(file, output, request)
+    elif mode == "markdown":
+        write_lines(lesson_text(find_lesson(file, language_of(request))[0]).splitlines())
+    else:
+        from puzzlereel.lessons.prompter import script_lines
+
+        write_lines(script_lines(file, request))
 
 
 def _outline(untimed: "UntimedLesson") -> Iterator[str]:

@@ -52,7 +52,7 @@ Prepare = Callable[[Plan, int | None, Observer], Plan]
 @contextmanager
 def head_start(settings: RunSettings) -> Iterator[Executor | None]:
     """An executor for `run`, whose first worker gets ready while the caller plans."""
-    if settings.scheduler is not None:
+    if settings.dry_run or settings.scheduler is not None:
         yield None
         return
     with closing(_executor(settings)) as executor:
